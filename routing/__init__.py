@@ -1,0 +1,1 @@
+"""Decide the form of digitized works and route them."""

@@ -1,0 +1,1 @@
+"""A picture becomes scores. Also the training and calibration of the head."""

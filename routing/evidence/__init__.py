@@ -1,0 +1,1 @@
+"""An item becomes facts: its format, pages, text layer and tracks."""

@@ -1,0 +1,8 @@
+"""The sizes past which input is refused. docs/performance.md states them for users."""
+
+MANIFEST_BYTES = 2 * 1024**3  # also a sheet
+SIDECAR_BYTES = 256 * 1024**2  # also a METS, IIIF or .cpd file
+NESTING = 64
+PAGES = 100_000
+PIXELS = 2_000_000_000
+PROBE_SECONDS = 60

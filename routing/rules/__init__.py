@@ -1,0 +1,1 @@
+"""Facts become a decision. Pure functions, with the rules that they read beside them."""

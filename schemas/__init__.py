@@ -1,0 +1,1 @@
+"""The file formats, as pydantic models. The JSON Schemas beside them are generated."""
