@@ -1,0 +1,106 @@
+"""What a picture's scores settle. The run and the calibration both decide through here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+# Other evidence has ruled the types outside the candidates out, but it can be wrong. Their
+# scores still count this much against a choice, so a picture that looks like none of the
+# candidates is not forced into the least unlikely one.
+_RULED_OUT_WEIGHT = 0.1
+# A type with less of the score than this is not worth a cataloguer's reading.
+_WORTH_NAMING = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """Each type's probability, and the description that counted most for it, with its score."""
+
+    scores: Mapping[str, float]
+    descriptions: Mapping[str, tuple[str, float]]
+
+
+@dataclass(frozen=True, slots=True)
+class Thresholds:
+    """The least probability that settles a route, names a type, or contradicts a hint."""
+
+    route: float
+    type: float
+    contradict: float
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    candidates: tuple[str, ...]
+    route_sure: bool
+    content_type: str | None
+    reason: str
+
+
+def choose(
+    look: Look, candidates: Sequence[str], routes: Mapping[str, str], thresholds: Thresholds
+) -> Choice:
+    """Choose among `candidates`. Types with the same value in `routes` share a route."""
+    ranked = _likeliest_first(look, candidates)
+    if not ranked:
+        return Choice((), False, None, "no type is left for the picture to choose from")
+    # A head gives no score to a type that it never learned, which is not evidence against it.
+    if unknown := [kind for kind in ranked if kind not in look.scores]:
+        reason = f"the classifier has not learned what {' or '.join(unknown)} looks like"
+        return Choice(ranked, len(_by_route(ranked, routes)) == 1, None, reason)
+
+    inside = _score(look, ranked)
+    total = inside + _RULED_OUT_WEIGHT * max(0.0, 1 - inside)
+    groups = _by_route(ranked, routes)
+    on_route = max(groups, key=lambda group: _score(look, group))
+    if len(groups) > 1 and _score(look, on_route) < thresholds.route * total:
+        return Choice(ranked, False, None, _rivals(look, ranked, [group[0] for group in groups]))
+    if look.scores[on_route[0]] < thresholds.type * total:
+        return Choice(on_route, True, None, _rivals(look, on_route, on_route[:2]))
+    return Choice(on_route, True, on_route[0], _phrase(look, on_route[0]))
+
+
+def contradicts(
+    look: Look, candidates: Sequence[str], routes: Mapping[str, str], thresholds: Thresholds
+) -> str | None:
+    """A reason, if the picture confidently belongs to a route that no candidate has."""
+    if not candidates or any(kind not in look.scores for kind in candidates):
+        return None
+    for group in _by_route(_likeliest_first(look, tuple(look.scores)), routes):
+        shared = any(_route(kind, routes) == _route(group[0], routes) for kind in candidates)
+        if not shared and _score(look, group) >= thresholds.contradict:
+            return _phrase(look, group[0])
+    return None
+
+
+def _likeliest_first(look: Look, kinds: Sequence[str]) -> tuple[str, ...]:
+    return tuple(sorted(set(kinds), key=lambda kind: (-look.scores.get(kind, 0.0), kind)))
+
+
+def _route(kind: str, routes: Mapping[str, str]) -> tuple[bool, str]:
+    """A type that has no route shares it with no other."""
+    return kind in routes, routes.get(kind, kind)
+
+
+def _by_route(kinds: Sequence[str], routes: Mapping[str, str]) -> list[tuple[str, ...]]:
+    groups: dict[tuple[bool, str], list[str]] = {}
+    for kind in kinds:
+        groups.setdefault(_route(kind, routes), []).append(kind)
+    return [tuple(group) for group in groups.values()]
+
+
+def _score(look: Look, kinds: Sequence[str]) -> float:
+    return sum(look.scores[kind] for kind in kinds)
+
+
+def _phrase(look: Look, kind: str) -> str:
+    description, score = look.descriptions.get(kind, (kind, look.scores[kind]))
+    return f'looks like "{description}" ({score:.2f})'
+
+
+def _rivals(look: Look, candidates: Sequence[str], leaders: Sequence[str]) -> str:
+    """The competing types, and the likeliest of all even if other evidence has ruled it out."""
+    named = [kind for kind in candidates if kind in leaders or look.scores[kind] >= _WORTH_NAMING]
+    likeliest = _likeliest_first(look, tuple(look.scores))[0]
+    return "; ".join(
+        f"as {kind}, {_phrase(look, kind)}" for kind in _likeliest_first(look, [*named, likeliest])
+    )
