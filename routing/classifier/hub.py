@@ -1,0 +1,47 @@
+"""A model's own files: in a folder, or fetched from the Hugging Face hub."""
+
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from classify_route.routing.errors import ModelUnavailable
+
+
+def model_file(source: str, file: str, *, offline: bool, announce: Callable[[str], None]) -> Path:
+    """`source` is an absolute folder or `org/name@revision`."""
+    if Path(source).is_absolute():
+        if not Path(source, file).is_file():
+            raise ModelUnavailable(f"{source} has no {file}. Give --model a whole model's folder.")
+        return Path(source, file)
+
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    import huggingface_hub as hub
+    from huggingface_hub.utils import tqdm
+
+    repository, _, revision = source.partition("@")
+    try:
+        cached = hub.try_to_load_from_cache(repository, file, revision=revision)
+        if isinstance(cached, str):
+            return Path(cached)
+        if not offline and not hub.is_offline_mode():
+            url = hub.hf_hub_url(repository, file, revision=revision)
+            if megabytes := round((hub.get_hf_file_metadata(url).size or 0) / 1e6):
+                announce(f"Fetching {repository} ({megabytes:,} MB). This happens once.")
+
+            class Bar(tqdm):
+                def __init__(self, *arguments: object, **options: object) -> None:
+                    options["disable"] = not (megabytes and sys.stderr.isatty())
+                    super().__init__(*arguments, **options)  # type: ignore[no-untyped-call]
+
+            return Path(hub.hf_hub_download(repository, file, revision=revision, tqdm_class=Bar))
+    except Exception as error:  # The hub's client passes on the errors of several libraries.
+        cause = str(error).partition("\n")[0].rstrip(".") or type(error).__name__
+        raise ModelUnavailable(
+            f"{source} cannot be fetched ({cause}). Check its name and the network, "
+            "or give --model a folder that holds it."
+        ) from error
+    raise ModelUnavailable(
+        f"{repository} is not on this machine, and the run is offline. "
+        "Run `classify-route model` with a network, or give --model a folder that holds it."
+    )

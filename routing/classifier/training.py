@@ -1,0 +1,53 @@
+"""Fit a head to a labelled corpus, and calibrate it on collections that it never saw."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from classify_route.routing.classifier.calibration import Trial, calibrate
+from classify_route.routing.classifier.corpus import Labelled
+from classify_route.routing.classifier.descriptions import Descriptions
+from classify_route.routing.classifier.head import Head
+from classify_route.routing.classifier.model import Encoder
+from classify_route.routing.classifier.scoring import Matrix, as_matrix, fit_weights, stored
+from classify_route.routing.rules.looks import Thresholds
+
+# Which of the still types share a route in the shipped routing table.
+ROUTES = {"photograph": "visual", "artwork": "visual", "object": "visual", "document": "text"}
+
+_FOLDS = 8
+_PENALTY = 0.03
+_UNCALIBRATED = Thresholds(1, 1, 1)
+
+
+def train_head(items: Sequence[Labelled], descriptions: Descriptions, encoder: Encoder) -> Head:
+    collections = sorted({item.collection for item in items})
+    trials = []
+    for fold in range(min(_FOLDS, len(collections))):
+        unseen = set(collections[fold::_FOLDS])
+        head = _fitted([i for i in items if i.collection not in unseen], descriptions, encoder)
+        trials += trials_of(head, [item for item in items if item.collection in unseen])
+    return replace(_fitted(items, descriptions, encoder), thresholds=calibrate(trials, ROUTES))
+
+
+def trials_of(head: Head, items: Sequence[Labelled]) -> list[Trial]:
+    looks = head.looks(as_matrix([item.embedding for item in items]))
+    return [Trial(look, item.accepted) for look, item in zip(looks, items, strict=True)]
+
+
+def _fitted(items: Sequence[Labelled], descriptions: Descriptions, encoder: Encoder) -> Head:
+    embeddings = as_matrix([item.embedding for item in items])
+    likeness = descriptions.likeness(embeddings)
+    accepted = np.array([[kind in i.accepted for kind in descriptions.rows] for i in items], float)
+    prior, alike = descriptions.by_type(likeness), np.ones(len(items))
+    weights = fit_weights(embeddings, prior, accepted, alike, _PENALTY, any_of=True)
+    landmarks = _landmarks(embeddings, likeness)
+    return Head(encoder.name, encoder.key, descriptions, weights, landmarks, _UNCALIBRATED)
+
+
+def _landmarks(embeddings: Matrix, likeness: Matrix) -> Matrix:
+    """The average of the pictures that are most like each description."""
+    nearest = likeness.argmax(axis=1)
+    means = np.array([embeddings[nearest == each].mean(axis=0) for each in np.unique(nearest)])
+    return stored(means / np.linalg.norm(means, axis=1, keepdims=True))
