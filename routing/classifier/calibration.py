@@ -4,15 +4,18 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass
 
+import numpy as np
+
+from classify_route.routing.classifier.scoring import Matrix, fit_weights, linear, probabilities
 from classify_route.routing.rules.looks import Look, Thresholds, choose, contradicts
 
 WRONG_ROUTE_LIMIT = 0.005  # of the items routed
-WRONG_TYPE_LIMIT = 0.02  # of the items named
+WRONG_TYPE_LIMIT = 0.015  # of the items named
 FALSE_CONTRADICTION_LIMIT = 0.005  # of the items whose hint is right
 
-# A limit this low rests on a handful of mistakes, and a lucky sample would leave no margin.
-# So the mistakes that the head itself expects must also stay under this share of the limit.
-MARGIN = 0.5
+# Limits this low rest on a handful of mistakes, and a collection of hard pictures would break
+# them. So even the least sure item that passes may be only this many times likelier to be wrong.
+_ONE_ITEM = 10
 
 _STEPS = (*(step / 100 for step in range(51, 100)), 0.995, 0.998, 0.999, 1.0)
 
@@ -38,19 +41,40 @@ class Figures:
 
 
 def count(trials: Iterable[Trial], routes: Mapping[str, str], thresholds: Thresholds) -> Figures:
-    return _tally(trials, routes, thresholds)[0]
+    items = routed = wrong_route = named = wrong_type = 0
+    for trial in trials:
+        choice = choose(trial.look, tuple(trial.look.scores), routes, thresholds)
+        items += 1
+        if choice.route_sure:
+            routed += 1
+            wrong_route += _off_route(choice.candidates[0], trial, routes)
+        if choice.content_type:
+            named += 1
+            wrong_type += choice.content_type not in trial.accepted
+    return Figures(items, routed, wrong_route, named, wrong_type)
 
 
 def calibrate(trials: Sequence[Trial], routes: Mapping[str, str]) -> Thresholds:
+    route_guesses, type_guesses = [], []
+    for trial in trials:
+        scores = trial.look.scores
+        on_route = choose(trial.look, tuple(scores), routes, Thresholds(0, 0, 1)).candidates
+        wrong = _off_route(on_route[0], trial, routes)
+        route_guesses.append((sum(scores[kind] for kind in on_route), wrong))
+        type_guesses.append((scores[on_route[0]], on_route[0] not in trial.accepted))
+    route_risk, type_risk = _risk_curve(route_guesses), _risk_curve(type_guesses)
+
     def routes_safely(threshold: float) -> bool:
-        figures, expected, _ = _tally(trials, routes, Thresholds(threshold, 1, 1))
-        return max(figures.wrong_route, expected / MARGIN) <= WRONG_ROUTE_LIMIT * figures.routed
+        figures = count(trials, routes, Thresholds(threshold, 1, 1))
+        within = figures.wrong_route <= WRONG_ROUTE_LIMIT * figures.routed
+        return within and route_risk(threshold) <= _ONE_ITEM * WRONG_ROUTE_LIMIT
 
     route = _lowest(routes_safely)
 
     def names_safely(threshold: float) -> bool:
-        figures, _, expected = _tally(trials, routes, Thresholds(route, threshold, 1))
-        return max(figures.wrong_type, expected / MARGIN) <= WRONG_TYPE_LIMIT * figures.named
+        figures = count(trials, routes, Thresholds(route, threshold, 1))
+        within = figures.wrong_type <= WRONG_TYPE_LIMIT * figures.named
+        return within and type_risk(threshold) <= _ONE_ITEM * WRONG_TYPE_LIMIT
 
     def contradicts_safely(threshold: float) -> bool:
         thresholds = Thresholds(route, 1, threshold)
@@ -60,28 +84,31 @@ def calibrate(trials: Sequence[Trial], routes: Mapping[str, str]) -> Thresholds:
     return Thresholds(route, _lowest(names_safely), _lowest(contradicts_safely))
 
 
+def _off_route(kind: str, trial: Trial, routes: Mapping[str, str]) -> bool:
+    return routes.get(kind, kind) not in {routes.get(right, right) for right in trial.accepted}
+
+
 def _lowest(safe: Callable[[float], bool]) -> float:
     return _STEPS[bisect_left(_STEPS, True, hi=len(_STEPS) - 1, key=safe)]
 
 
-def _tally(
-    trials: Iterable[Trial], routes: Mapping[str, str], thresholds: Thresholds
-) -> tuple[Figures, float, float]:
-    """The figures, then the wrong routes and wrong types that the head's own scores predict."""
-    items = routed = wrong_route = named = wrong_type = 0
-    route_doubt = type_doubt = 0.0
-    for trial in trials:
-        items += 1
-        scores = trial.look.scores
-        choice = choose(trial.look, tuple(scores), routes, thresholds)
-        if not choice.route_sure:
-            continue
-        routed += 1
-        right_routes = {routes.get(kind, kind) for kind in trial.accepted}
-        wrong_route += routes.get(choice.candidates[0], choice.candidates[0]) not in right_routes
-        route_doubt += 1 - sum(scores[kind] for kind in choice.candidates)
-        if choice.content_type:
-            named += 1
-            wrong_type += choice.content_type not in trial.accepted
-            type_doubt += 1 - scores[choice.content_type]
-    return Figures(items, routed, wrong_route, named, wrong_type), route_doubt, type_doubt
+def _risk_curve(guesses: Sequence[tuple[float, bool]]) -> Callable[[float], float]:
+    """The chance that a guess with a given score is wrong, fitted to (score, was wrong) pairs.
+
+    With few mistakes to go on, the fit stays near what the score itself claims.
+    """
+
+    def log_odds(scores: Sequence[float]) -> tuple[Matrix, Matrix]:
+        clipped = np.clip(scores, 1e-4, 1 - 1e-4)[:, None]
+        odds = np.log(clipped / (1 - clipped))
+        return odds, np.hstack([odds, np.zeros_like(odds)])
+
+    outcomes = np.array([[not wrong, wrong] for _, wrong in guesses], float)
+    odds, claimed = log_odds([score for score, _ in guesses])
+    weights = fit_weights(odds, claimed, outcomes, np.ones(len(guesses)), penalty=1)
+
+    def risk(score: float) -> float:
+        odds, claimed = log_odds([score])
+        return float(probabilities(claimed + linear(odds, weights))[0, 1])
+
+    return risk

@@ -17,7 +17,7 @@ def model_file(source: str, file: str, *, offline: bool, announce: Callable[[str
 
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     import huggingface_hub as hub
-    from huggingface_hub.utils import tqdm
+    from huggingface_hub.utils.tqdm import tqdm
 
     repository, _, revision = source.partition("@")
     try:
