@@ -16,8 +16,7 @@ FEWEST_EXAMPLES = 10
 FEWEST_WORKS = 5
 
 _FOLDS = 5
-_PENALTY = 0.03
-_LANDMARK_IMPORTANCE = 1.0
+_PENALTY = 0.01
 # A rule can be wrong about a picture, and its items come by the thousand.
 _RULE_IMPORTANCE = 0.5
 _MOST_RULE_IMPORTANCE = 200
@@ -113,7 +112,7 @@ def _adjusted(head: Head, examples: Sequence[Example]) -> Head:
     unchanged = prior[len(examples) :].copy()
     unchanged[:, len(trained) :] = -np.inf
     wanted = np.vstack([labels, probabilities(unchanged)])
-    importance = np.array([*_importance(examples), *[_LANDMARK_IMPORTANCE] * len(head.landmarks)])
+    importance = np.array([*_importance(examples), *[1.0] * len(head.landmarks)])
     weights = fit_weights(embeddings, prior, wanted, importance, _PENALTY)
     learned_from = frozenset(map(_fingerprint, examples))
     return replace(head, adjustment=Adjustment(new_types, weights, learned_from))

@@ -60,17 +60,14 @@ class Encoder:
             raise ModelUnavailable(f"{self.name} gives no usable scores. Fetch it again.")
         return bytes(embedding.astype("<f2").tobytes())
 
-    def _graph(self) -> bytes:
+    def _graph(self) -> Path:
         card = _prepared(self.name, self.offline, lambda _: None, verify=True)
         if card.key != self.key:
             raise ModelUnavailable(
                 f"{self.name} is not the model that this run began with. "
                 "Give every machine the same model and version of classify-route."
             )
-        try:
-            return _graph_file(self.name).read_bytes()
-        except OSError as error:
-            raise ModelUnavailable(f"{self.name} cannot be read ({error}).") from error
+        return _graph_file(self.name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,7 +166,7 @@ def _build(source: str, graph_file: Path, offline: bool, announce: Callable[[str
     return card
 
 
-def _session(graph: bytes) -> Any:
+def _session(graph: Path) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     try:
         import onnxruntime

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
+from classify_route.routing.classifier.blanks import BLANK_TYPE, blank_sheets
 from classify_route.routing.classifier.calibration import Trial, calibrate
 from classify_route.routing.classifier.corpus import Labelled
 from classify_route.routing.classifier.descriptions import Descriptions
@@ -37,13 +39,20 @@ def trials_of(head: Head, items: Sequence[Labelled]) -> list[Trial]:
 
 
 def _fitted(items: Sequence[Labelled], descriptions: Descriptions, encoder: Encoder) -> Head:
-    embeddings = as_matrix([item.embedding for item in items])
+    blanks = _blanks(encoder) if BLANK_TYPE in descriptions.wording else []
+    embeddings = as_matrix([item.embedding for item in items] + blanks)
+    labels = [item.accepted for item in items] + [(BLANK_TYPE,)] * len(blanks)
     likeness = descriptions.likeness(embeddings)
-    accepted = np.array([[kind in i.accepted for kind in descriptions.rows] for i in items], float)
-    prior, alike = descriptions.by_type(likeness), np.ones(len(items))
+    accepted = np.array([[kind in right for kind in descriptions.rows] for right in labels], float)
+    prior, alike = descriptions.by_type(likeness), np.ones(len(labels))
     weights = fit_weights(embeddings, prior, accepted, alike, _PENALTY, any_of=True)
     landmarks = _landmarks(embeddings, likeness)
     return Head(encoder.name, encoder.key, descriptions, weights, landmarks, _UNCALIBRATED)
+
+
+@cache
+def _blanks(encoder: Encoder) -> list[bytes]:
+    return [encoder.embed_picture(sheet) for sheet in blank_sheets()]
 
 
 def _landmarks(embeddings: Matrix, likeness: Matrix) -> Matrix:

@@ -11,7 +11,7 @@ from itertools import accumulate
 from math import ceil
 
 from PIL import Image
-from tifffile import COMPRESSION, PLANARCONFIG, TiffPage
+from tifffile import COMPRESSION, PHOTOMETRIC, PLANARCONFIG, TiffPage
 
 from classify_route.routing.errors import FileFault
 from classify_route.routing.evidence.picture_pixels import averageable, fitted_size
@@ -19,7 +19,7 @@ from classify_route.routing.evidence.picture_pixels import averageable, fitted_s
 _BATCH_PIXELS = 1_000_000
 # The tags that say how samples are stored and what they mean, copied as they are.
 _SAMPLE_TAGS = (258, 262, 266, 277, 284, 292, 293, 317, 320, 338, 339, 347, 529, 530, 531, 532)
-_WIDTH, _LENGTH, _COMPRESSION, _LONG = 256, 257, 259, 4
+_WIDTH, _LENGTH, _COMPRESSION, _PHOTOMETRIC, _LONG = 256, 257, 259, 262, 4
 _STRIP_OFFSETS, _ROWS_PER_STRIP, _STRIP_BYTES = 273, 278, 279
 _TILE_WIDTH, _TILE_LENGTH, _TILE_OFFSETS, _TILE_BYTES = 322, 323, 324, 325
 
@@ -46,6 +46,11 @@ def reduced_page(page: TiffPage, size: int) -> Image.Image:
         stack.paste(part, (0, top))
         top += part.height
     return stack.resize((width, height), Image.Resampling.BICUBIC)
+
+
+def comes_inverted(page: TiffPage) -> bool:
+    """Pillow understands white-is-zero only up to eight bits, so deeper pages read as negatives."""
+    return page.photometric == PHOTOMETRIC.MINISWHITE and page.bitspersample > 8
 
 
 class _Bands:
@@ -85,6 +90,8 @@ class _Bands:
         lengths = [len(piece) for piece in pieces]
         offsets = list(accumulate(lengths[:-1], initial=8))
         layout = {_WIDTH: [page.imagewidth], _LENGTH: [height], _COMPRESSION: [compression]}
+        if comes_inverted(page):
+            layout[_PHOTOMETRIC] = [PHOTOMETRIC.MINISBLACK]
         if page.is_tiled:
             layout |= {_TILE_WIDTH: [page.tilewidth], _TILE_LENGTH: [page.tilelength]}
             layout |= {_TILE_OFFSETS: offsets, _TILE_BYTES: lengths}

@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 from tifffile import COMPRESSION, PHOTOMETRIC, TiffFile, TiffPage, TiffPages
 
 from classify_route.routing.errors import FileFault
-from classify_route.routing.evidence.picture_bands import reduced_page
+from classify_route.routing.evidence.picture_bands import comes_inverted, reduced_page
 from classify_route.routing.evidence.picture_pixels import check_pixels, finished, fitted_size
 from classify_route.routing.evidence.picture_raw import embedded_preview
 
@@ -42,9 +42,7 @@ def tiff_picture(path: Path, page: int, size: int) -> Image.Image:
         if level.compression == COMPRESSION.OJPEG:
             return _old_style_jpeg(path, page, size, orientation)
         picture = finished(reduced_page(level, size), size, orientation)
-        # Pillow turns white-is-zero the right way round only up to eight bits.
-        inverted = level.photometric == PHOTOMETRIC.MINISWHITE and level.bitspersample > 8
-        return ImageOps.invert(picture) if inverted else picture
+        return ImageOps.invert(picture) if comes_inverted(level) else picture
 
 
 def _other_levels(tiff: TiffFile, main: TiffPage, page: int) -> Iterator[TiffPage]:

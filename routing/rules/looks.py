@@ -6,7 +6,7 @@ from dataclasses import dataclass
 # Other evidence has ruled the types outside the candidates out, but it can be wrong. Their
 # scores still count this much against a choice, so a picture that looks like none of the
 # candidates is not forced into the least unlikely one.
-_RULED_OUT_WEIGHT = 0.1
+_RULED_OUT_WEIGHT = 0.3
 # A type with less of the score than this is not worth a cataloguer's reading.
 _WORTH_NAMING = 0.05
 
