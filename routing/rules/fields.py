@@ -1,0 +1,85 @@
+"""Flattens metadata into named values, and says what each field can be trusted for."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from classify_route.routing.rules.words import spelt, uncamel, words
+from classify_route.schemas.overrides import Fields
+
+Path = tuple[str, ...]
+Values = list[tuple[Path, str]]
+
+_NAMING_KEYS = ("label", "field", "key", "name")
+
+
+class Role(StrEnum):
+    FORM = "form"
+    ACCESSION_NOTE = "accession_note"
+    TITLE = "title"
+    CAPTION = "caption"
+    FOLDER = "folder"
+    FILENAME = "filename"
+
+
+class Field(NamedTuple):
+    label: str  # as the catalogue spells it
+    keys: tuple[str, ...]  # the comparable name of each level, outermost first
+    role: Role | None
+
+
+def flatten(metadata: Mapping[str, Any], above: Path = ()) -> Values:
+    found: Values = []
+    for name, value in metadata.items():
+        if type(value) is not str:
+            _descend((*above, name), value, found)
+        elif value:
+            found.append(((*above, name), value))
+    return found
+
+
+def _descend(path: Path, value: Any, found: Values) -> None:
+    if isinstance(value, dict):
+        # {"label": "Medium", "value": "Oil on canvas"} is a field called Medium.
+        names = [value[key] for key in _NAMING_KEYS if isinstance(value.get(key), str)]
+        if names and "value" in value:
+            found += flatten({k: v for k, v in value.items() if k != "value"}, (*path, "label"))
+            _descend((*path, names[0]), value["value"], found)
+        else:
+            found += flatten(value, path)
+    elif isinstance(value, list):
+        for each in value:
+            _descend(path, each, found)
+    elif value is not None and value != "":
+        found.append((path, str(value).lower() if isinstance(value, bool) else str(value)))
+
+
+class FieldNames:
+    def __init__(self, rules: Fields) -> None:
+        self._prefixes = set(rules.prefixes)
+        self.key = lru_cache(maxsize=4096)(self._key)
+        self.describe = lru_cache(maxsize=4096)(self._describe)
+        self._roles = {self.key(name): role for role in Role for name in getattr(rules, role)}
+        self._never = set(map(self.key, rules.never))
+        self._wrappers = {*map(self.key, rules.wrappers), ""}
+
+    def _key(self, name: str) -> str:
+        """The same for every spelling of a field's name."""
+        parts = spelt(uncamel(name))
+        while len(parts) > 1 and parts[0] in self._prefixes:
+            del parts[0]
+        # "objectid" and "Object ID" must meet, so the plural goes from the whole.
+        return "".join(words("".join(parts))) if parts else ""
+
+    def _describe(self, path: Path) -> Field:
+        levels = [(name, self.key(name)) for name in path]
+        while len(levels) > 1 and levels[-1][1] in self._wrappers:
+            levels.pop()
+        label, key = levels[-1]
+        keys = tuple(key for _, key in levels)
+        # "genre_2" is a second genre.
+        role = self._roles.get(key) or self._roles.get(key.rstrip("0123456789"))
+        if role is None and len(keys) > 1 and key == "name":
+            label, role = levels[-2][0], self._roles.get(keys[-2])
+        return Field(label, keys, role if self._never.isdisjoint(keys[:-1]) else None)

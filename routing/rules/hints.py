@@ -1,0 +1,190 @@
+"""Weighs what the metadata, folders and file name say. The field is trusted before the word."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from classify_route.routing.rules.fields import Role
+from classify_route.routing.rules.local_rules import Subject
+from classify_route.routing.rules.rulebook import Rulebook
+from classify_route.routing.rules.vocabulary import Reach, Term, Terms
+from classify_route.routing.verdict import COMPOUND
+from classify_route.routing.wording import listed, quoted
+
+Types = tuple[str, ...]
+
+FORM_FIELD, DCMI_TYPE, WEAK = 1, 2, 3
+
+
+class Vote(NamedTuple):
+    rank: int
+    types: Types
+    field: str
+    value: str
+    wordy: bool = False
+    hedged: bool = False
+    names_type: bool = True  # a title can settle the route, but not the type
+
+    def __str__(self) -> str:
+        verb = "hints at" if self.hedged else "names" if self.names_type else "points to"
+        return f"{self.field} says {quoted(self.value)}, which {verb} {listed(self.types)}"
+
+
+class Hint(NamedTuple):
+    """The types that some votes leave."""
+
+    types: Types
+    rank: int
+    reason: str
+    agreed: bool = True
+    wordy: bool = False
+
+
+class Ballot(NamedTuple):
+    votes: list[Vote]
+    impossible: list[Vote]  # from form fields, for what this file cannot be
+    is_album: bool
+
+
+def gather_votes(subject: Subject, possible: Types, rules: Rulebook) -> Ballot:
+    vocabulary = rules.vocabulary
+    votes: list[Vote] = []
+    folders, filename = subject.folders, subject.filename
+    for path, value in subject.values:
+        label, _, role = rules.names.describe(path)
+        if role is None:
+            continue
+        if role is Role.FORM:
+            votes += _field_votes(label, value, vocabulary.in_field(value))
+        elif role is Role.TITLE:
+            votes += _weak_vote(label, value, vocabulary.in_title(value), names_type=False)
+        elif role is Role.CAPTION:
+            votes += _weak_vote(label, value, vocabulary.in_caption(value), names_type=False)
+        elif role is Role.ACCESSION_NOTE:
+            votes += _weak_vote(label, value, vocabulary.in_name(value))
+        elif role is Role.FOLDER:
+            folders = _stated_folders(value) + folders
+        elif (name := re.split(r"[/\\]", value)[-1]) != filename:
+            votes += _filename_vote(name, rules)
+    for folder in reversed(folders):
+        if terms := vocabulary.in_name(folder):
+            votes += _weak_vote("the folder", folder, terms)
+            break
+    if filename:
+        votes += _filename_vote(filename, rules)
+    return _count_possible(votes, possible, subject) if votes else Ballot([], [], False)
+
+
+def weigh(votes: Sequence[Vote], candidates: Types, rules: Rulebook) -> Hint | None:
+    """Each rank narrows what the ranks above it left, until one settles the route."""
+    hint: Hint | None = None
+    for rank in (FORM_FIELD, DCMI_TYPE, WEAK):
+        cast = [vote for vote in votes if vote.rank == rank]
+        # A doubtful term settles nothing, but it can disagree with a weak one.
+        if all(vote.hedged for vote in cast):
+            continue
+        found = _agree(cast, candidates, rules)
+        if hint is None:
+            hint = found
+        elif shared := _common([hint.types, found.types]):
+            if shared != hint.types:
+                reason = f"{hint.reason}; {found.reason}"
+                hint = Hint(shared, rank, reason, found.agreed, hint.wordy or found.wordy)
+        else:
+            reason = f"{hint.reason}, but {found.reason}"
+            hint = Hint(_either([hint.types, found.types]), rank, reason, agreed=False)
+        if not hint.agreed or rules.share_a_route(hint.types):
+            break
+    return hint
+
+
+def _agree(votes: Sequence[Vote], candidates: Types, rules: Rulebook) -> Hint:
+    rank, wordy = votes[0].rank, any(vote.wordy for vote in votes)
+    # "Text; Image" allows both, where two form terms must both hold.
+    if rank == DCMI_TYPE:
+        return Hint(_either(vote.types for vote in votes), rank, _reasons(votes, "; "))
+    if shared := _common(vote.types for vote in votes):
+        if not any(vote.names_type and not vote.hedged for vote in votes):
+            shared = _either([shared, rules.on_routes_of(shared, candidates)])
+        return Hint(shared, rank, _reasons(votes, "; "), wordy=wordy)
+    named = _either(vote.types for vote in votes)
+    if rank == WEAK:
+        named = _either([named, rules.on_routes_of(named, candidates)])
+    return Hint(named, rank, _reasons(votes, ", but "), agreed=False, wordy=wordy)
+
+
+def _field_votes(field: str, value: str, terms: Terms) -> list[Vote]:
+    if any(term.reach not in (Reach.MATERIAL, Reach.DCMI) for term in terms):
+        terms = tuple(term for term in terms if term.reach is not Reach.MATERIAL)
+    return [
+        Vote(
+            WEAK if term.hedged else DCMI_TYPE if term.reach is Reach.DCMI else FORM_FIELD,
+            term.types,
+            field,
+            value,
+            term.wordy,
+            term.hedged,
+        )
+        for term in dict.fromkeys(terms)
+        if term.types
+    ]
+
+
+def _weak_vote(field: str, value: str, terms: Sequence[Term], names_type: bool = True) -> list[Vote]:
+    # "Letters, photographs and maps" says nothing of one item.
+    if not terms or not (shared := _common(term.types for term in terms)):
+        return []
+    wordy, hedged = any(t.wordy for t in terms), all(t.hedged for t in terms)
+    return [Vote(WEAK, shared, field, value, wordy, hedged, names_type)]
+
+
+def _filename_vote(name: str, rules: Rulebook) -> list[Vote]:
+    terms = rules.vocabulary.in_name(name.rpartition(".")[0] or name)
+    return _weak_vote("the file name", name, terms, names_type=False)
+
+
+def _stated_folders(value: str) -> tuple[str, ...]:
+    folders = tuple(filter(None, re.split(r"[/\\]", value)))
+    # An absolute path runs above the collection's root, and does not say where that is.
+    return folders[-1:] if re.match(r"[/\\]|[A-Za-z]:", value) else folders
+
+
+def _count_possible(votes: Sequence[Vote], possible: Types, subject: Subject) -> Ballot:
+    kept, impossible, is_album = [], [], False
+    is_raster = (subject.facts.mime_type or "").startswith("image/")
+    for vote in votes:
+        types = tuple([kind for kind in vote.types if kind in possible])
+        if COMPOUND in vote.types:
+            is_album = True
+        elif not types:
+            impossible += [vote] if vote.rank < WEAK else []
+        elif is_raster and "audio" in vote.types:
+            # A scan filed under "oral histories" may be the transcript, or the narrator.
+            kept.append(vote._replace(types=types, rank=WEAK, hedged=True))
+        else:
+            kept.append(vote if types == vote.types else vote._replace(types=types))
+    # "Image;MovingImage" is one statement, and its narrower half is the meaning.
+    moving = {(v.field, v.value) for v in kept if v.rank == DCMI_TYPE and v.types == ("video",)}
+    if moving:
+        kept = [v for v in kept if len(v.types) == 1 or (v.field, v.value) not in moving]
+    counted = {(vote.field, vote.value) for vote in kept} if impossible else ()
+    return Ballot(kept, [v for v in impossible if (v.field, v.value) not in counted], is_album)
+
+
+def _reasons(votes: Sequence[Vote], joint: str) -> str:
+    if len(votes) == 1:
+        return str(votes[0])
+    by_value: dict[tuple[str, str], Vote] = {}
+    for vote in votes:
+        first = by_value.setdefault((vote.field, vote.value), vote)
+        by_value[vote.field, vote.value] = first._replace(types=_either([first.types, vote.types]))
+    return joint.join(map(str, list(by_value.values())[:4]))
+
+
+def _common(sets: Iterable[Types]) -> Types:
+    first, *rest = sets
+    return tuple(kind for kind in first if all(kind in other for other in rest)) if rest else first
+
+
+def _either(sets: Iterable[Types]) -> Types:
+    return tuple(dict.fromkeys(kind for types in sets for kind in types))

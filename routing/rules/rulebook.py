@@ -1,0 +1,113 @@
+"""The rules in force, compiled: the shipped ones, the overrides and the profile."""
+
+import re
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from classify_route.routing.rules.fields import FieldNames
+from classify_route.routing.rules.gate import Gate, Sense, senses_of
+from classify_route.routing.rules.local_rules import LocalRule
+from classify_route.routing.rules.vocabulary import Cue, Term, Vocabulary, phrases_of
+from classify_route.routing.rules.words import Words, words
+from classify_route.routing.verdict import COMPOUND
+from classify_route.schemas.overrides import Overrides
+from classify_route.schemas.profile import ApplicationProfile
+
+BASE_PROMPT = "prompts/system/metadata-generation.v1.md"
+RECORDINGS = ("audio", "video", "container")
+
+
+class TypeRoute(NamedTuple):
+    target_schema: str
+    overlays: tuple[str, ...]
+    enabled: bool
+
+
+class Rulebook:
+    """`layers` are the shipped rules and then each override; `settings` is their sum."""
+
+    def __init__(
+        self,
+        layers: Sequence[Overrides],
+        settings: Overrides,
+        profile: ApplicationProfile,
+        prompt_names: Mapping[str, str],
+    ) -> None:
+        self.settings, self.profile = settings, profile
+        self._layers = layers
+        self.names = FieldNames(settings.fields)
+        self.local_rules = [LocalRule(rule, self.names) for rule in settings.rule]
+        self.local_types = [name for name in settings.types if name not in layers[0].types]
+        self.routes = {name: self._route(name, prompt_names) for name in settings.types}
+        # Types with equal keys share a route, so a choice among them is no question.
+        self.route_keys = {name: repr(route) for name, route in self.routes.items()}
+        self.forms = tuple(name for name in settings.types if name != COMPOUND)
+        self.vocabulary = Vocabulary(self._phrases(), settings)
+        self.gate = self._gate(layers, settings)
+        self.medium = lru_cache(maxsize=1024)(self._medium)
+        self.carried_by = lru_cache(maxsize=None)(self._carried_by)
+        self.on_routes_of = lru_cache(maxsize=1024)(self._on_routes_of)
+        self.share_a_route = lru_cache(maxsize=1024)(self._share_a_route)
+
+    @cached_property
+    def shipped_gate(self) -> Gate | None:
+        """The gate without local wording, where an override has changed it."""
+        if not any(layer.restrictions.model_fields_set for layer in self._layers[1:]):
+            return None
+        return self._gate(self._layers[:1], self._layers[0])
+
+    def type_named(self, name: str) -> str | None:
+        return next((known for known in self.routes if words(known) == words(name)), None)
+
+    def promised_types(self, filename: str) -> Sequence[str]:
+        """The MIME types that a file's extension stands for."""
+        return self.settings.extensions.get(filename.rpartition(".")[2].lower(), ())
+
+    def _medium(self, mime_type: str | None) -> str | None:
+        """still, text, model, audio, video or container; None where there is no route."""
+        name = re.split(r"[;,\s]", (mime_type or "").strip().lower())[0]
+        matches = [
+            (len(pattern), position, medium)
+            for position, layer in enumerate(self._layers)
+            for medium, patterns in layer.formats
+            for pattern in patterns
+            if fnmatchcase(name, pattern.lower())
+        ]
+        medium = max(matches)[2] if matches else None
+        return None if medium == "unsupported" else medium
+
+    def _carried_by(self, *media: str) -> tuple[str, ...]:
+        types = self.settings.types
+        return tuple(name for name in self.forms if set(media) & set(types[name].carried_by))
+
+    def _on_routes_of(self, types: tuple[str, ...], among: tuple[str, ...]) -> tuple[str, ...]:
+        keys = {self.route_keys[name] for name in types}
+        return tuple(name for name in among if self.route_keys[name] in keys)
+
+    def _share_a_route(self, types: tuple[str, ...]) -> bool:
+        return len({self.route_keys[name] for name in types}) == 1
+
+    def _route(self, name: str, prompt_names: Mapping[str, str]) -> TypeRoute:
+        kind = self.settings.types[name]
+        asked = (self.profile.target_schema or "").strip().casefold()
+        chosen = next((s for s in kind.profile_schemas if s.casefold() == asked), None)
+        overlays = [prompt_names[each] for each in (kind.overlay, *kind.extra_overlays) if each]
+        return TypeRoute(chosen or kind.target_schema or "", tuple(overlays), kind.enabled)
+
+    def _phrases(self) -> dict[Words, Term | Cue]:
+        phrases: dict[Words, Term | Cue] = {}
+        for layer in self._layers:
+            phrases |= phrases_of(layer)
+        wordy = set(map(words, self.settings.vocabulary.wordy))
+        for phrase, term in phrases.items():
+            if isinstance(term, Term) and (phrase in wordy or set(term.types) & {*self.local_types}):
+                phrases[phrase] = term._replace(wordy=True)
+        return phrases
+
+    def _gate(self, layers: Sequence[Overrides], settings: Overrides) -> Gate:
+        senses: dict[Words, Sense] = {}
+        for layer in layers:
+            senses |= senses_of(layer.restrictions, settings.restrictions.reuse_stops)
+        return Gate(senses, settings.restrictions, self.names)

@@ -1,0 +1,76 @@
+"""What a file's format and text layer allow it to be."""
+
+from typing import NamedTuple
+
+from classify_route.routing.facts import Facts, TextLayer
+from classify_route.routing.rules.rulebook import RECORDINGS, Rulebook
+from classify_route.routing.wording import listed
+
+_NOUNS = {
+    "still": "a still image",
+    "text": "a text format",
+    "model": "a 3D model",
+    "audio": "sound",
+    "video": "moving pictures",
+    "container": "a container for sound or moving pictures",
+}
+
+
+class Format(NamedTuple):
+    medium: str | None  # None where the format is unknown, or has no route
+    candidates: tuple[str, ...]  # the shipped types that it leaves
+    possible: tuple[str, ...]  # those, and the institution's own
+    reason: str
+
+
+def read_format(facts: Facts, rules: Rulebook) -> Format:
+    medium, reason = _medium(facts, rules)
+    media = ("audio", "video") if medium == "container" else (medium,) if medium else ()
+    stated = rules.medium(facts.stated_mime_type)
+    if stated and stated != medium and not (stated in RECORDINGS and medium in RECORDINGS):
+        reason = f"stage 2 says {facts.stated_mime_type}, but {reason}"
+        media = (*media, *(("audio", "video") if stated == "container" else (stated,)))
+        medium = "disputed"
+    elif not facts.mime_type and not medium:
+        media = ("still", "text", "model", "audio", "video")
+        medium = "unknown"
+    possible = rules.carried_by(*media)
+    if not rules.local_types:
+        return Format(medium, possible, possible, reason)
+    shipped = tuple(name for name in possible if name not in rules.local_types)
+    return Format(medium, shipped, possible, reason)
+
+
+def _medium(facts: Facts, rules: Rulebook) -> tuple[str | None, str]:
+    if facts.has_moving_picture:
+        return "video", f"the file is {facts.mime_type}, with a moving-picture track"
+    if facts.has_sound:
+        return "audio", f"the file is {facts.mime_type}, with sound tracks only"
+    medium = rules.medium(facts.mime_type)
+    if medium in (None, "container") and facts.duration:
+        if facts.width and facts.height:
+            return "video", "it has a duration and picture dimensions"
+        return "container", "it has a duration, but no tracks were read"
+    if medium:
+        return medium, f"the file is {facts.mime_type}, {_NOUNS[medium]}"
+    if not facts.mime_type:
+        return None, "nothing says what format it is in"
+    known = listed(["still images", "text", "3D models", "sound", "video"], "and")
+    return None, f"the file is {facts.mime_type}; only {known} have a route"
+
+
+def read_text_layer(text: TextLayer | None, rules: Rulebook) -> tuple[bool, str]:
+    """Whether the text makes a page a document, and a sentence that rates it."""
+    if text is None:
+        return False, "no text has been extracted"
+    if text.typeset:
+        return True, "the page is born digital, with no large picture"
+    if not text.tokens:
+        return False, "the text layer is empty"
+    limits = rules.settings.text_layer
+    count = f"{text.words:,} of {text.tokens:,} tokens are words"
+    if text.words < limits.dominant_share * text.tokens:
+        return False, f"the text layer is noise: {count}"
+    if text.words < limits.dominant_words:
+        return False, f"the text layer is usable but not dominant: {count}"
+    return True, f"the text layer is dominant: {count}"

@@ -1,0 +1,79 @@
+"""Turns text into comparable words, and finds listed phrases among them."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Generic, TypeVar
+
+Value = TypeVar("Value")
+Words = tuple[str, ...]
+
+URL = re.compile(r"(?:\b[a-zA-Z]{3,5}://|\bwww\.|\binfo:)[^\s\"'<>|;]+")
+MARKUP = re.compile(r"</?[a-zA-Z][^<>]{0,500}>")
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\u2060\ufeff]")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+# In the singular these mean something else.
+_ALWAYS_PLURAL = frozenset({"papers", "minutes", "records", "news", "sans", "eines", "trans"})
+
+
+def fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+
+
+def spelt(text: str) -> list[str]:
+    """The words as they are spelt, with their plurals."""
+    return _WORD.findall(fold(text))
+
+
+def words(text: str) -> Words:
+    return tuple(map(singular, _WORD.findall(fold(text))))
+
+
+def uncamel(name: str) -> str:
+    return _CAMEL.sub(" ", name)
+
+
+@lru_cache(maxsize=65536)
+def singular(word: str) -> str:
+    """Crude, but the rules and the text both pass through it, so they meet."""
+    if len(word) < 4 or word in _ALWAYS_PLURAL:
+        return word
+    if word.endswith(("ies", "ie")):
+        return word.removesuffix("s")[:-2] + "y"
+    if word.endswith(("ches", "shes", "xes", "sses")):
+        return word[:-2]
+    if word.endswith(("che", "sse")):
+        return word[:-1]
+    return word[:-1] if word[-1] == "s" and word[-2] != "s" else word
+
+
+class Phrases(Generic[Value]):
+    def __init__(self, phrases: Mapping[Words, Value]) -> None:
+        self.values = {phrase: value for phrase, value in phrases.items() if phrase}
+        lengths: dict[str, set[int]] = {}
+        for phrase in self.values:
+            lengths.setdefault(phrase[0], set()).add(len(phrase))
+        self._lengths = {first: sorted(sizes, reverse=True) for first, sizes in lengths.items()}
+        self.first_words = frozenset(lengths)
+
+    def every(self, text: Words) -> Iterator[tuple[int, int, Value]]:
+        """Each match as (start, end, value), from the left and the longest first."""
+        if self.first_words.isdisjoint(text):
+            return
+        for start, word in enumerate(text):
+            for length in self._lengths.get(word, ()):
+                end = start + length
+                if end <= len(text) and (phrase := text[start:end]) in self.values:
+                    yield start, end, self.values[phrase]
+
+    def longest(self, text: Words) -> Sequence[tuple[int, int, Value]]:
+        found, reached = [], 0
+        for match in self.every(text):
+            if match[0] >= reached:
+                found.append(match)
+                reached = match[1]
+        return found

@@ -1,0 +1,26 @@
+"""The two kinds of model: those that keep others' keys, and those that refuse typos."""
+
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, model_validator
+
+
+class Closed(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
+
+
+class Open(BaseModel):
+    model_config = ConfigDict(extra="allow", strict=True, defer_build=True)
+
+    @model_validator(mode="after")
+    def _refuse_respelt_keys(self) -> Self:
+        # Kept as an unknown key, "Source_Metadata" would hide all that is under it.
+        for key in self.__pydantic_extra__ or ():
+            for name in type(self).model_fields:
+                if _letters(key) == _letters(name) and name not in self.model_fields_set:
+                    raise ValueError(f'the key "{key}" is not read. Spell it "{name}"')
+        return self
+
+
+def _letters(key: str) -> str:
+    return "".join(filter(str.isalnum, key.lower()))

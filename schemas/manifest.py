@@ -1,0 +1,139 @@
+"""The run manifest, version 1."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from classify_route.schemas.base import Open
+from classify_route.schemas.record import OutsideRecord
+
+MANIFEST_VERSION = 1
+
+
+class Preprocessing(Open):
+    """Stage 2's facts. Facts that routing reads for itself are never written here."""
+
+    mime_type: str | None = None
+    width: int | None = Field(None, ge=0)
+    height: int | None = Field(None, ge=0)
+    page_count: int | None = Field(None, ge=0)
+    duration_seconds: float | None = Field(None, ge=0)
+    ocr_text: str | None = None
+    ocr_file: str | None = None
+    transcript_file: str | None = None
+
+
+class Route(Open):
+    """Recomputed on each run."""
+
+    status: Literal["routed", "held"]
+    ready: bool = Field(description="Stage 4 may take the item.")
+    content_type: str | None = None
+    decided_by: Literal["person", "override", "signal", "hint", "classifier"] | None = None
+    prompt_set: list[str] = []
+    hold: Literal["form", "structure", "restricted", "fault", "unsupported"] | None = None
+    candidates: list[str] = []
+    needs: list[str] = []
+    reason: str = ""
+    regenerate: bool = Field(False, description="A person corrected a route already given out.")
+    fingerprint: str | None = Field(None, description="Of the file, where it was read.")
+
+
+class Intake(Open):
+    """Marks an item that routing made from a folder, sheet or compound, and makes again."""
+
+    versions: list[str] = []
+    sidecars: list[str] = []
+    fields: str = Field("", description="Checksums of the fields copied in, to tell later edits.")
+
+
+class Transcription(Open):
+    """A transcript made here. Its files are relative to the manifest's folder."""
+
+    status: Literal["transcribed", "no_speech", "suspect"]
+    model: str | None = None
+    language: str | None = None
+    text_file: str | None = None
+    vtt_file: str | None = None
+    fingerprint: str | None = Field(None, description="Of the recording that was heard.")
+
+
+class ArrivingItem(Open):
+    id: str | None = Field(None, min_length=1, description="Defaults to `file`.")
+    file: str | None = Field(None, min_length=1)
+    preprocessing: Preprocessing | None = None
+    record: OutsideRecord | None = None
+    intake: Intake | None = None
+    transcription: Transcription | None = None
+    arrived_with: str | None = Field(None, description="The record's own `target_schema`.")
+
+
+class ManifestItem(ArrivingItem):
+    route: Route | None = None
+
+
+class Decision(Open):
+    """One answer by a person. `undo` withdraws the item's last answer of the kind in `value`."""
+
+    item: str
+    action: Literal["type", "structure", "release", "spot_check", "undo"]
+    value: str = Field(description="A type; `compound` or `batch`; or a release's reason.")
+    who: str = ""
+    when: str = ""
+    tool_said: dict[str, Any] = {}
+    fingerprint: str | None = None
+    clauses: list[str] = Field([], description="The wording that a release lifts.")
+
+
+class Note(Open):
+    stage: str
+    item: str
+    text: str
+
+
+class SavedOptions(Open):
+    inventory: str | None = None
+    encoding: str | None = None
+    folders: Literal["auto", "batch", "compound"] = "auto"
+    rules_only: bool = False
+    strict_types: bool = False
+    cross_check: bool = False
+    offline: bool = False
+    model: str | None = None
+
+
+class Routing(Open):
+    """What the routes were made from. Paths are relative to the manifest's folder."""
+
+    source: str | None = Field(None, description="The folder, sheet or structure file followed.")
+    made_from: str | None = Field(None, description="The manifest, file or `-` that was copied.")
+    options: SavedOptions | None = None
+    hashes: dict[str, str] = {}
+
+
+class ManifestHead(Open):
+    manifest_version: Literal[1] = 1
+    run_id: str | None = None
+    collection_root: str | None = None
+    application_profile: str | None = None
+    overrides: str | None = None
+    decisions: list[Decision] | None = None
+    routing: Routing | None = None
+
+
+class ArrivingManifest(ManifestHead):
+    """Leaves the items to be checked one at a time, so that no second copy is held."""
+
+    items: list[Any]
+    retired: list[Any] | None = None
+    notes: list[Any] | None = None
+
+
+class RunManifest(ManifestHead):
+    """The items of one run, with their routes, decisions and notes."""
+
+    items: list[ManifestItem]
+    retired: list[ManifestItem] | None = Field(
+        None, description="Items that left the source but carry others' work. Restored on return."
+    )
+    notes: list[Note | Any] | None = None
