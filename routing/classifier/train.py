@@ -20,7 +20,12 @@ from classify_route.routing.classifier.descriptions import (
 from classify_route.routing.classifier.head import LEARNED_HEAD, Head, load_head
 from classify_route.routing.classifier.head_format import SHIPPED_HEAD, SHIPPED_THRESHOLDS
 from classify_route.routing.classifier.model import Encoder, prepare
-from classify_route.routing.classifier.training import ROUTES, train_head, trials_of
+from classify_route.routing.classifier.training import (
+    ROUTES,
+    heads_without_each,
+    train_head,
+    trials_of,
+)
 from classify_route.routing.errors import InputError, ModelUnavailable
 from classify_route.routing.rules.looks import choose
 
@@ -115,8 +120,7 @@ def _write_folds(
 ) -> None:
     figures = calibration.Figures()
     outcomes: Counter[tuple[str, str]] = Counter()
-    for collection in sorted({item.collection for item in items}):
-        head = train_head([i for i in items if i.collection != collection], descriptions, encoder)
+    for collection, head in heads_without_each(items, descriptions, encoder).items():
         _write_learned(folder / collection, head)
         unseen = [item for item in items if item.collection == collection]
         trials = trials_of(head, unseen)

@@ -1,8 +1,12 @@
 """Fit a head to a labelled corpus, and calibrate it on collections that it never saw."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import cache
+from itertools import repeat
+from multiprocessing import get_context
 
 import numpy as np
 
@@ -31,6 +35,19 @@ def train_head(items: Sequence[Labelled], descriptions: Descriptions, encoder: E
         head = _fitted([i for i in items if i.collection not in unseen], descriptions, encoder)
         trials += trials_of(head, [item for item in items if item.collection in unseen])
     return replace(_fitted(items, descriptions, encoder), thresholds=calibrate(trials, ROUTES))
+
+
+def heads_without_each(
+    items: Sequence[Labelled], descriptions: Descriptions, encoder: Encoder
+) -> dict[str, Head]:
+    """For each collection, a head and thresholds that owe nothing to it."""
+    collections = sorted({item.collection for item in items})
+    rests = ([item for item in items if item.collection != each] for each in collections)
+    # Fresh processes read this as they start. On matrices so small, more threads only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        heads = pool.map(train_head, rests, repeat(descriptions), repeat(encoder))
+        return dict(zip(collections, heads, strict=True))
 
 
 def trials_of(head: Head, items: Sequence[Labelled]) -> list[Trial]:

@@ -19,7 +19,7 @@ from classify_route.routing.classifier.corpus import Labelled, read_corpus
 from classify_route.routing.classifier.head import Head, load_head
 from classify_route.routing.classifier.learning import Example, learn
 from classify_route.routing.classifier.model import prepare
-from classify_route.routing.classifier.training import ROUTES, train_head, trials_of
+from classify_route.routing.classifier.training import ROUTES, heads_without_each, trials_of
 
 DECISIONS = 20
 DRAWS = 5
@@ -33,12 +33,11 @@ def main(corpus: Path) -> None:
     items = read_corpus(corpus, encoder, shipped.types)
     print("collection | saved | items scored | before | after | others before | others after")
     print("(each as routed/wrong route/named/wrong type)")
-    for collection in sorted({item.collection for item in items}):
+    for collection, head in heads_without_each(items, shipped.descriptions, encoder).items():
         own = [replace(i, accepted=i.accepted[:1]) for i in items if i.collection == collection]
         if len(own) < DECISIONS + FEWEST_LEFT:
             continue
         others = [item for item in items if item.collection != collection]
-        head = train_head(others, shipped.descriptions, encoder)
         found = figures(head, own, ROUTES)
         if found.items - found.named + found.wrong_type >= MISSED * found.items:
             report(collection, head, own, others, ROUTES)

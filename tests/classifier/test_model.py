@@ -12,6 +12,7 @@ from PIL import Image
 from safetensors.numpy import load_file, save_file
 
 from classify_route.routing.classifier.model import prepare
+from classify_route.routing.classifier.tower import build_tower
 from classify_route.routing.errors import FileFault, InputError, ModelUnavailable
 
 WIDTH = 32
@@ -138,17 +139,19 @@ def test_a_bad_picture_is_its_own_fault(folder):
         prepared(folder).embed(folder / "config.json", None)
 
 
-def test_the_graph_stays_close_to_the_published_model(encoder, corpus):
+def test_the_graph_is_the_published_model_until_tokens_are_merged(encoder):
     torch = pytest.importorskip("torch")
     transformers = pytest.importorskip("transformers")
+    import onnxruntime  # After `encoder`, which switches its telemetry off.
+
     name, _, revision = encoder.name.partition("@")
     tower = transformers.SiglipVisionModel.from_pretrained(name, revision=revision)
-    cosines = []
-    for file in sorted(corpus.glob("*/objects/*.jpg"))[::200]:
-        picture = Image.open(file).convert("RGB").resize((224, 224))
-        pixels = torch.from_numpy(np.asarray(picture, "f") / 127.5 - 1).permute(2, 0, 1)
-        with torch.inference_mode():
-            theirs = tower(pixel_values=pixels[None]).pooler_output[0].numpy()
-        ours = np.frombuffer(encoder.embed_picture(picture), "<f2")
-        cosines.append(ours @ theirs / np.linalg.norm(theirs))
-    assert np.mean(cosines) > 0.92
+    weights = {n.removeprefix("vision_model."): w.numpy() for n, w in tower.state_dict().items()}
+    session = onnxruntime.InferenceSession(build_tower(weights, tower.config.to_dict(), merges={}))
+    shades = Image.effect_mandelbrot((224, 224), (-2, -1.5, 1, 1.5), 30)
+    pixels = np.dstack([shades, shades.rotate(90), Image.linear_gradient("L").resize((224, 224))])
+    with torch.inference_mode():
+        scaled = torch.from_numpy(pixels.astype("f") / 127.5 - 1).permute(2, 0, 1)
+        theirs = tower(pixel_values=scaled[None]).pooler_output[0].numpy()
+    ours = session.run(None, {"pixels": pixels})[0][0]
+    assert ours @ theirs / np.linalg.norm(theirs) > 0.98
