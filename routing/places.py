@@ -1,9 +1,11 @@
-"""Where the tool keeps what it can rebuild."""
+"""Where the tool keeps its own files."""
 
 import os
 from pathlib import Path
 
 from platformdirs import user_cache_path
+
+LEARNED_HEAD = "learned-head.json"  # in the overrides folder
 
 
 def cache_folder() -> Path:

@@ -19,6 +19,7 @@ from classify_route.routing.documents import (
     validated,
 )
 from classify_route.routing.errors import InputError
+from classify_route.routing.places import LEARNED_HEAD
 from classify_route.routing.rules.rulebook import BASE_PROMPT, Rulebook
 from classify_route.routing.verdict import COMPOUND
 from classify_route.routing.wording import listed, nearest
@@ -26,7 +27,6 @@ from classify_route.schemas.overrides import Overrides
 from classify_route.schemas.profile import ApplicationProfile
 
 PROFILE_NAME = "application-profile.json"
-LEARNED_HEAD = "learned-head.json"
 
 _SHIPPED = Path(__file__).with_name("rules")
 _PROMPTS = Path(prompts.__file__).parent
@@ -178,5 +178,5 @@ def _problems(
             if not _find_prompt(overlay, overrides):
                 yield (
                     f'{file}, types.{name}: there is no overlay "{overlay}". Use '
-                    f"{listed(list(_CARRIERS))}, or save it as prompts/{overlay}.md beside the rules."
+                    f"{listed(list(_CARRIERS))}, or add prompts/{overlay}.md to the overrides."
                 )

@@ -37,7 +37,7 @@ class Verdict(NamedTuple):
     hold: Hold | None = None
     findings: tuple[Finding, ...] = ()
     remarks: tuple[str, ...] = ()  # conflicts and warnings, for the notes
-    wants_look: bool = False  # the classifier could change this
+    uses_picture: bool = False  # what the classifier sees bears on this
     cause: str = ""  # what the items that are held for one reason have in common
 
     def held(self, hold: Hold, reason: str, cause: str = "") -> "Verdict":

@@ -31,6 +31,8 @@ class Route(Open):
     content_type: str | None = None
     decided_by: Literal["person", "override", "signal", "hint", "classifier"] | None = None
     prompt_set: list[str] = []
+    target_schema: str | None = Field(None, description="As last written to the record.")
+    schema_was_given: bool = Field(False, description="The record arrived with that schema.")
     hold: Literal["form", "structure", "restricted", "fault", "unsupported"] | None = None
     candidates: list[str] = []
     needs: list[str] = []

@@ -28,9 +28,8 @@ from classify_route.routing.classifier.scoring import (
     probabilities,
 )
 from classify_route.routing.errors import InputError
+from classify_route.routing.places import LEARNED_HEAD
 from classify_route.routing.rules.looks import Look, Thresholds
-
-LEARNED_HEAD = "learned-head.json"
 
 # Where an institution's own type starts, as a log probability, before its examples raise it.
 _NEW_TYPE = -5.0

@@ -16,8 +16,6 @@ _DEMUXERS = (
     "aac,ac3,aiff,amr,ape,asf,au,avi,caf,dsf,dts,dv,eac3,flac,flv,gxf,h264,hevc,iff,m4v,matroska,"
     "mov,mp3,mpc,mpc8,mpeg,mpegts,mpegvideo,mxf,ogg,rm,shn,tta,voc,w64,wav,wtv,wv,yuv4mpegpipe"
 )
-# These state their length up front, so their last packet shows whether it is all there.
-_STATES_ITS_LENGTH = ("flac", "matroska,webm")
 _CONTAINERS = ("application/mp4", "application/ogg", "application/mxf", "application/vnd.rn-")
 _NO_TRACKS = ("audio/midi", "audio/x-mpegurl", "audio/x-scpls")
 
@@ -56,7 +54,7 @@ def read_recording(path: Path, head: bytes, mime_type: str) -> Facts:
         )
         if container.format.name == "mp3":
             return _with_mp3_length(facts, path, head)
-        if container.format.name in _STATES_ITS_LENGTH and facts.duration:
+        if container.format.name == "flac" and facts.duration:
             _check_ending(container, facts.duration)
         return facts._replace(duration_is_estimate=container.format.name in ("aac", "ac3"))
 
@@ -85,6 +83,7 @@ def _with_mp3_length(facts: Facts, path: Path, head: bytes) -> Facts:
 
 
 def _check_ending(container: "InputContainer", duration: float) -> None:
+    """FLAC states its duration but not its size."""
     import av
 
     with suppress(av.FFmpegError):
@@ -93,7 +92,9 @@ def _check_ending(container: "InputContainer", duration: float) -> None:
     with suppress(av.FFmpegError):
         for packet in container.demux():
             if packet.pts is not None and packet.time_base:
-                reached = max(reached, float((packet.pts + (packet.duration or 0)) * packet.time_base))
+                reached = max(
+                    reached, float((packet.pts + (packet.duration or 0)) * packet.time_base)
+                )
             if reached >= 0.9 * duration - 0.25:
                 return
     raise truncated(f"it declares {duration:.1f} s, and ends sooner")

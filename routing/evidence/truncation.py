@@ -10,6 +10,8 @@ from classify_route.routing.errors import FileFault
 
 _MOST_BOXES = 100_000
 _UNKNOWN_LENGTHS = (0, 0x7FFFFFFF, 0xFFFFFFFF)  # left by a writer that could not seek back
+_STREAMED = 0xFFFFFFF0
+_MATROSKA_SEGMENT = b"\x18\x53\x80\x67"
 _ZIPPED = ("officedocument", "opendocument", "epub")
 # Many recorders count their own header twice, or leave out a padding byte.
 _SLACK = 64
@@ -32,6 +34,8 @@ def check_lengths(path: Path, handle: BinaryIO, head: bytes, size: int, mime_typ
         raise truncated(f"it has {size:,} of the {declared:,} bytes that it declares")
     if head[4:8] in (b"ftyp", b"jP  ", b"moov", b"mdat", b"wide"):
         _check_boxes(handle, size)
+    elif head.startswith(b"RIFF") and int.from_bytes(head[4:8], "little") > size + _SLACK:
+        _check_chunks(handle, size)
     elif mime_type == "image/j2c":
         require_mark(handle, b"\xff\xd9", max(0, size - _SLACK), "end mark")
     elif mime_type == "image/png":
@@ -44,8 +48,11 @@ def check_lengths(path: Path, handle: BinaryIO, head: bytes, size: int, mime_typ
 
 def _declared_size(head: bytes) -> int:
     length, before = 0, 8
-    if head.startswith(b"RIFF"):
-        length = int.from_bytes(head[4:8], "little")
+    if head.startswith(b"\x1a\x45\xdf\xa3") and (at := head.find(_MATROSKA_SEGMENT) + 4) > 4:
+        width = 9 - head[at].bit_length()
+        unknown = (1 << 7 * width) - 1
+        length, before = int.from_bytes(head[at : at + width], "big") & unknown, at + width
+        length = 0 if length == unknown else length
     elif head.startswith((b"RF64", b"BW64")):
         length = int.from_bytes(head[20:28], "little")
     elif head.startswith(b"FORM"):
@@ -59,6 +66,19 @@ def _declared_size(head: bytes) -> int:
     elif head.startswith(b"SDPX"):
         length, before = int.from_bytes(head[16:20], "big"), 0
     return 0 if length in _UNKNOWN_LENGTHS else length + before
+
+
+def _check_chunks(handle: BinaryIO, size: int) -> None:
+    """Editors leave a RIFF file's total wrong, so its chunks have the last word."""
+    position = 12
+    for _ in range(_MOST_BOXES):
+        handle.seek(position)
+        header = handle.read(8)
+        if len(header) < 8 or (length := int.from_bytes(header[4:], "little")) >= _STREAMED:
+            return
+        position += 8 + length + length % 2
+        if position > size + _SLACK:
+            raise truncated(f"it has {size:,} of the {position:,} bytes that it declares")
 
 
 def _check_boxes(handle: BinaryIO, size: int) -> None:

@@ -88,7 +88,7 @@ class _Inquiry:
 
     __slots__ = (
         "ballot", "candidates", "case", "cause", "findings", "format", "hint", "open_reason",
-        "policy", "remarks", "rules", "text_is_dominant", "text_reason", "wants_look",
+        "policy", "remarks", "rules", "text_is_dominant", "text_reason", "uses_picture",
     )  # fmt: skip
 
     def __init__(self, case: Case, rules: Rulebook, policy: Policy) -> None:
@@ -102,7 +102,7 @@ class _Inquiry:
         self.findings: list[Finding] = []
         self.remarks = [f"{vote}, but {self.format.reason}" for vote in self.ballot.impossible]
         self.open_reason = self.cause = ""
-        self.wants_look = False
+        self.uses_picture = False
 
     def by_person(self) -> Verdict | None:
         answer = self.case.answer
@@ -133,12 +133,17 @@ class _Inquiry:
         medium, reason = self.format.medium, self.format.reason
         if medium is None:
             self.findings.append(Finding(Step.SIGNAL, reason))
-            self.open_reason, self.cause = reason, f"{self.case.subject.facts.mime_type} has no route"
+            self.open_reason, self.cause = (
+                reason,
+                f"{self.case.subject.facts.mime_type} has no route",
+            )
             return self.held(Hold.UNSUPPORTED)
         if len(self.candidates) == 1:
             # The file allows one shipped type. The metadata may still name a local one.
             named = self.hint or (self.case.stated and self.case.stated.hint)
-            local = [kind for kind in named.types if kind in self.rules.local_types] if named else ()
+            local = (
+                [kind for kind in named.types if kind in self.rules.local_types] if named else ()
+            )
             if not any(kind in self.format.possible for kind in local):
                 return self._settled(Step.SIGNAL, self.candidates, reason)
         self.findings.append(Finding(Step.SIGNAL, reason))
@@ -184,7 +189,9 @@ class _Inquiry:
             choice = choose(picture.look, among, self.rules.route_keys, picture.thresholds)
             if choice.route_sure:
                 tie = "" if self.cause == UNNAMED else f"{self.open_reason}; "
-                return self._from_picture(choice.content_type, choice.candidates, tie + choice.reason)
+                return self._from_picture(
+                    choice.content_type, choice.candidates, tie + choice.reason
+                )
             self.candidates = choice.candidates
             self._leave_open(f"the classifier is unsure: {choice.reason}")
         elif picture:
@@ -209,7 +216,7 @@ class _Inquiry:
             hold=hold,
             findings=tuple(self.findings),
             remarks=tuple(self.remarks),
-            wants_look=self.wants_look,
+            uses_picture=self.uses_picture,
             cause=self.cause,
         )
 
@@ -273,12 +280,14 @@ class _Inquiry:
         return self._settled(step, hint.types, hint.reason)
 
     def _from_picture(self, content_type: str | None, candidates: Types, reason: str) -> Verdict:
-        return self._settled(Step.CLASSIFIER, (content_type,) if content_type else candidates, reason)
+        return self._settled(
+            Step.CLASSIFIER, (content_type,) if content_type else candidates, reason
+        )
 
     def _picture(self) -> Picture | None:
         if self.format.medium != "still":
             return None
-        self.wants_look = self.case.picture is None
+        self.uses_picture = True
         return self.case.picture
 
     def _leave_open(self, finding: str) -> None:
@@ -297,4 +306,6 @@ class _Inquiry:
                 self.remarks.append(f"against this, {vote}")
         content_type = types[0] if len(types) == 1 else None
         findings, remarks = tuple(self.findings), tuple(self.remarks)
-        return Verdict(types, reason, content_type, step, None, findings, remarks, self.wants_look)
+        return Verdict(
+            types, reason, content_type, step, None, findings, remarks, self.uses_picture
+        )

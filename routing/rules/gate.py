@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from enum import Enum, IntEnum, auto
 from functools import lru_cache
@@ -93,7 +93,7 @@ class Gate:
         self._markers = set(map(fold, rules.markers))
         self.strictness = lru_cache(maxsize=4096)(self._strictness)
         self._judged = lru_cache(maxsize=32768)(self._judge)
-        self.in_folders = lru_cache(maxsize=32768)(self._in_folders)
+        self.in_place = lru_cache(maxsize=32768)(self._in_place)
 
     def in_fields(self, values: Values) -> list[Clause]:
         found: list[Clause] = []
@@ -112,21 +112,20 @@ class Gate:
                 return list(self._judged("the file name", name, Strictness.RIGHTS))
         return []
 
-    def above_root(self, folders: Iterable[str]) -> list[Clause]:
-        return [Clause("the folder", name) for name in folders if fold(name) in self._markers]
-
-    def _in_folders(self, folders: tuple[str, ...]) -> tuple[Clause, ...]:
-        return tuple(
+    def _in_place(self, below_root: tuple[str, ...], above: tuple[str, ...]) -> tuple[Clause, ...]:
+        named = [Clause("the folder", name) for name in above if fold(name) in self._markers]
+        worded = [
             clause._replace(text=name)
-            for name in folders
+            for name in below_root
             for clause in self._judged("the folder", uncamel(name), Strictness.RIGHTS)[:1]
-        )
+        ]
+        return (*named, *worded)
 
     def _in_stated_folder(self, value: str) -> Sequence[Clause]:
         folders = tuple(filter(None, re.split(r"[/\\]", value)))
         if re.match(r"[/\\]|[A-Za-z]:", value):
-            return [*self.above_root(folders[:-1]), *self.in_folders(folders[-1:])]
-        return self.in_folders(folders)
+            return self.in_place(folders[-1:], folders[:-1])
+        return self.in_place(folders, ())
 
     def _strictness(self, path: Path) -> Strictness:
         field = self._names.describe(path)

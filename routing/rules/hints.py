@@ -49,7 +49,7 @@ class Ballot(NamedTuple):
 def gather_votes(subject: Subject, possible: Types, rules: Rulebook) -> Ballot:
     vocabulary = rules.vocabulary
     votes: list[Vote] = []
-    folders, filename = subject.folders, subject.filename
+    folders, filename = subject.folders[subject.shared_names :], subject.filename
     for path, value in subject.values:
         label, _, role = rules.names.describe(path)
         if role is None:
@@ -70,7 +70,7 @@ def gather_votes(subject: Subject, possible: Types, rules: Rulebook) -> Ballot:
         if terms := vocabulary.in_name(folder):
             votes += _weak_vote("the folder", folder, terms)
             break
-    if filename:
+    if filename and subject.shared_names <= len(subject.folders):
         votes += _filename_vote(filename, rules)
     return _count_possible(votes, possible, subject) if votes else Ballot([], [], False)
 
@@ -130,7 +130,9 @@ def _field_votes(field: str, value: str, terms: Terms) -> list[Vote]:
     ]
 
 
-def _weak_vote(field: str, value: str, terms: Sequence[Term], names_type: bool = True) -> list[Vote]:
+def _weak_vote(
+    field: str, value: str, terms: Sequence[Term], names_type: bool = True
+) -> list[Vote]:
     # "Letters, photographs and maps" says nothing of one item.
     if not terms or not (shared := _common(term.types for term in terms)):
         return []

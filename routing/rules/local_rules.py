@@ -18,6 +18,7 @@ class Subject(NamedTuple):
     values: Values
     folders: tuple[str, ...] = ()  # below the collection's root
     filename: str = ""
+    shared_names: int = 0  # how many of the folders, and then the file name, are its whole's too
 
 
 def wildcards(patterns: Sequence[str]) -> re.Pattern[str]:
@@ -47,9 +48,9 @@ def _test(name: str, wanted: object, names: FieldNames) -> Callable[[Subject], b
     key = names.key(name)
     if key == "folder":
         folders = [folder_pattern(choice) for choice in choices]
-        within = wildcards(["*" if f in ("", ".") else f"*/{f}/*" for f in folders])
+        within = wildcards(["*" if f in ("", ".") else f"{f}/*" for f in folders])
         return lambda item: any(
-            within.match(fold(f"/{path}/").replace("\\", "/"))
+            within.match(fold(f"{folder_pattern(path)}/"))
             for path in ("/".join(item.folders), *_values_of(item, names, "folder", "folderpath"))
         )
     pattern = wildcards(choices)

@@ -102,7 +102,9 @@ class Rulebook:
             phrases |= phrases_of(layer)
         wordy = set(map(words, self.settings.vocabulary.wordy))
         for phrase, term in phrases.items():
-            if isinstance(term, Term) and (phrase in wordy or set(term.types) & {*self.local_types}):
+            if isinstance(term, Term) and (
+                phrase in wordy or set(term.types) & {*self.local_types}
+            ):
                 phrases[phrase] = term._replace(wordy=True)
         return phrases
 

@@ -119,7 +119,9 @@ class Vocabulary:
         if not found or found[-1][1] != len(head) or found[-1][0] > _SHORT_TITLE:
             return ()
         # "Boy selling newspapers" and "Man and his quilt" describe a scene.
-        if any(w in self._articles or w == "and" or w.endswith("ing") for w in head[: found[-1][0]]):
+        if any(
+            w in self._articles or w == "and" or w.endswith("ing") for w in head[: found[-1][0]]
+        ):
             return ()
         last = found[-1][2]
         if not isinstance(last, Term) or last.reach not in _ANYWHERE:

@@ -1,0 +1,1 @@
+"""The commands. Each is a thin call into routing, and a way to print what comes back."""

@@ -1,0 +1,168 @@
+"""review, decide and release."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from classify_route.cli import flags
+from classify_route.cli.flags import ManifestArgument, WhoOption, with_flags
+from classify_route.cli.formats import csv_lines
+from classify_route.cli.summary import typed
+from classify_route.cli.terminal import Terminal, emit, show
+from classify_route.routing.errors import InputError
+from classify_route.routing.options import Options
+from classify_route.routing.recording import summary_of
+from classify_route.routing.run import Run
+from classify_route.routing.storage import write_output
+from classify_route.routing.wording import counted
+
+if TYPE_CHECKING:
+    from classify_route.routing.review.answering import Reply
+
+_MOST_SHOWN = 10
+
+
+@with_flags(*flags.RUNNING)
+def review(
+    manifest: ManifestArgument,
+    *,
+    options: Options,
+    terminal: Terminal,
+    sheet: Annotated[
+        Path | None, Option("--csv", help="Write the questions to this sheet, and open no page.")
+    ] = None,
+    spot_check: Annotated[
+        int, Option("--spot-check", min=0, help="Also ask, blind, about this many routed items.")
+    ] = 0,
+    seed: Annotated[int, Option("--seed", help="Which sample --spot-check draws.")] = 0,
+    export_key: Annotated[
+        Path | None,
+        Option("--export-key", help="Write the spot checks' answers as a key for check."),
+    ] = None,
+    who: WhoOption = None,
+    port: Annotated[int, Option("--port", min=0, max=65535, help="By default, any free one.")] = 0,
+    no_browser: Annotated[
+        bool, Option("--no-browser", help="Only print the page's address.")
+    ] = False,
+) -> None:
+    """Look at what is held, and answer it in the browser or in a sheet.
+
+    Example: `classify-route review manifest.json`
+    """
+    from classify_route.routing.review.answer_sheet import HEADER, question_rows
+    from classify_route.routing.review.answering import current_user
+    from classify_route.routing.review.questions import spot_answers
+
+    run = Run.of_manifest(manifest, replace(options, dry_run=bool(sheet or export_key)), terminal)
+    if sheet:
+        count = _write_sheet(sheet, HEADER, question_rows(run), run)
+        terminal.say(
+            f"Wrote {counted(count, 'question')} to {sheet}. Fill in the type column, then run: "
+            f"classify-route decide {typed(manifest)} --from {typed(sheet)}"
+        )
+    if export_key:
+        answers = [(item.id, label) for item, label in spot_answers(run)]
+        if not answers:
+            raise InputError(
+                f"{manifest}: has no spot checks yet. Run review with --spot-check 50."
+            )
+        count = _write_sheet(export_key, ("id", "label"), answers, run)
+        terminal.say(f"Wrote {counted(count, 'answer')} to {export_key}.")
+    if not (sheet or export_key):
+        from classify_route.cli.pages.server import serve
+        from classify_route.routing.review.sitting import Sitting
+
+        terminal.warn(run.warnings())
+        serve(Sitting(run.save(), who or current_user(), spot_check, seed), port, not no_browser)
+
+
+@with_flags(*flags.RUNNING)
+def decide(
+    manifest: ManifestArgument,
+    items: Annotated[list[str] | None, Argument(metavar="[ID]...", help="Ids or files.")] = None,
+    *,
+    options: Options,
+    terminal: Terminal,
+    kind: Annotated[
+        str | None, Option("--type", help="A form, or for a folder `compound` or `batch`.")
+    ] = None,
+    sheet: Annotated[Path | None, Option("--from", help="A sheet from `review --csv`.")] = None,
+    undo: Annotated[bool, Option("--undo", help="Withdraw each item's last decision.")] = False,
+    encoding: Annotated[str | None, Option("--encoding", help="That sheet's encoding.")] = None,
+    who: WhoOption = None,
+) -> None:
+    """Save a person's decision, and route again.
+
+    Example: `classify-route decide manifest.json cw-0042 cw-0043 --type photograph`
+    """
+    from classify_route.routing.review.answer_sheet import read_replies
+    from classify_route.routing.review.answering import TYPE, UNDO, Reply
+
+    if [bool(kind), bool(sheet), undo].count(True) != 1 or bool(items) == bool(sheet):
+        raise InputError("Give ids with --type or --undo, or give only --from and a sheet.")
+
+    def replies(run: Run) -> list[Reply]:
+        if sheet:
+            return read_replies(sheet, encoding, run)
+        return [
+            Reply(name, UNDO if undo else TYPE, kind or "") for name in dict.fromkeys(items or ())
+        ]
+
+    _answer(Run.of_manifest(manifest, options, terminal), replies, who)
+
+
+@with_flags(*flags.RUNNING)
+def release(
+    manifest: ManifestArgument,
+    items: Annotated[list[str], Argument(metavar="ID...", help="Ids or files.")],
+    *,
+    reason: Annotated[str, Option("--reason", help="Why it may go on. This is kept on record.")],
+    options: Options,
+    terminal: Terminal,
+    who: WhoOption = None,
+) -> None:
+    """Lift a restriction, for its present wording only.
+
+    Example: `classify-route release manifest.json oh-3 --reason "Release form signed"`
+    """
+    from classify_route.routing.review.answering import RELEASE, Reply
+
+    replies = [Reply(name, RELEASE, reason) for name in dict.fromkeys(items)]
+    _answer(Run.of_manifest(manifest, options, terminal), lambda _: replies, who)
+
+
+def _answer(run: Run, replies: Callable[[Run], Sequence["Reply"]], who: str | None) -> None:
+    from classify_route.routing.review.answering import apply_replies, current_user
+
+    added: list[dict[str, Any]] = []
+
+    def change(current: Run) -> None:
+        added[:] = apply_replies(current, replies(current), who or current_user())
+
+    run = run.save(change)
+    for name in list(dict.fromkeys(decision["item"] for decision in added))[:_MOST_SHOWN]:
+        item = run.find(name)
+        if item and item.entry and not item.hidden:
+            route = item.entry["route"]
+            why = f": {route['reason']}" if route["status"] == "held" else ""
+            flag = ". It had been given out, so regenerate its record" * bool(
+                route.get("regenerate")
+            )
+            show(f"{name}: {summary_of(route)}{why}{flag}")
+    held = sum(bool(row.hold) for row in run.rows)
+    show(f"Saved {counted(len(added), 'decision')}. {counted(held, 'item')} still held.")
+
+
+def _write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]], run: Run) -> int:
+    lines = list(csv_lines(header, rows))
+    if str(path) == "-":
+        emit(lines)
+    else:
+        # Without the byte order mark, Excel reads UTF-8 as another encoding.
+        write_output(
+            path, "".join(f"{line}\r\n" for line in lines).encode("utf-8-sig"), run.inputs()
+        )
+    return len(lines) - 1

@@ -1,0 +1,62 @@
+"""rules and validate."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from classify_route.cli.flags import with_flags
+from classify_route.cli.terminal import Terminal, columns, show
+from classify_route.routing.options import Options
+
+
+@with_flags("overrides", "profile")
+def rules(
+    manifest: Annotated[
+        Path | None,
+        Argument(metavar="[MANIFEST]", help="Use this manifest's overrides and profile."),
+    ] = None,
+    *,
+    options: Options,
+    terminal: Terminal,
+) -> None:
+    """Print the rules in force, as TOML.
+
+    Example: `classify-route rules --overrides overrides/ | less`
+    """
+    import tomli_w
+
+    from classify_route.routing.rule_files import load_rules
+    from classify_route.routing.source import locate
+
+    chosen = locate(manifest or [], replace(options, dry_run=True), reuse=True).options
+    loaded = load_rules(chosen.overrides, chosen.profile)
+    table = [
+        (name, route.target_schema if route.enabled else "switched off", ", ".join(route.overlays))
+        for name, route in loaded.book.routes.items()
+    ]
+    show(*columns(table, "# "), f"# Overrides: {chosen.overrides or 'none'}", "")
+    show(*tomli_w.dumps(loaded.tables).split("\n"))
+
+
+def validate(
+    file: Annotated[
+        Path,
+        Argument(metavar="FILE", help="A manifest, record, profile, override, or .jsonl of jobs."),
+    ],
+    record_schema: Annotated[
+        Path | None, Option("--record-schema", help="Your own JSON Schema for records.")
+    ] = None,
+) -> None:
+    """Check a file against its schema. Exits 1 if it does not fit.
+
+    Example: `classify-route validate manifest.json`
+    """
+    from classify_route.routing import validating
+
+    schema, problems = validating.validate(file, record_schema)
+    show(*problems, f"{file}: {'not ' if problems else ''}valid against {schema}.")
+    if problems:
+        raise typer.Exit(1)

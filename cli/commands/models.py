@@ -1,0 +1,77 @@
+"""model and learn."""
+
+from dataclasses import astuple, replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from classify_route.cli import flags
+from classify_route.cli.flags import with_flags
+from classify_route.cli.summary import typed
+from classify_route.cli.terminal import Terminal, columns, show
+from classify_route.routing.errors import InputError, ModelUnavailable
+from classify_route.routing.options import Options
+from classify_route.routing.places import cache_folder
+from classify_route.routing.run import Run
+
+
+@with_flags("model", "overrides", "offline", "quiet")
+def model(*, options: Options, terminal: Terminal) -> None:
+    """Fetch the image model if it is not here yet, and show it.
+
+    Example: `classify-route model`
+    """
+    from classify_route.routing.classifier.head import load_head
+    from classify_route.routing.classifier.model import prepare
+
+    try:
+        encoder = prepare(options.model, offline=options.offline, announce=terminal.say)
+        encoder.load()
+    except ModelUnavailable as error:
+        raise InputError(str(error)) from None
+    head = load_head(options.overrides, encoder)
+    route, kind, contradict = astuple(head.thresholds)
+    rows = [
+        ("Model", encoder.name),
+        ("Kept in", cache_folder() / "models"),
+        ("Types", ", ".join(head.types)),
+        ("Thresholds", f"route {route}, type {kind}, contradict {contradict}"),
+    ]
+    show(*columns(rows))
+
+
+@with_flags("overrides", "model", *flags.RUNNING)
+def learn(
+    manifests: Annotated[
+        list[Path], Argument(metavar="MANIFEST...", help="All that it should learn from.")
+    ],
+    *,
+    options: Options,
+    terminal: Terminal,
+) -> None:
+    """Fit the classifier to your decisions, and save the result if it is no worse.
+
+    Example: `classify-route learn runs/*/manifest.json --overrides overrides/`
+    """
+    from classify_route.routing.teaching import save_lesson, teach
+
+    if options.overrides:
+        options.overrides.mkdir(parents=True, exist_ok=True)
+    runs = [Run.of_manifest(path, replace(options, dry_run=True), terminal) for path in manifests]
+    lesson = teach(runs)
+    header = ("Cross-validated", "items", "routed", "wrong route", "type named", "wrong type")
+    show(
+        *columns([header, ("before", *astuple(lesson.before)), ("after", *astuple(lesson.after))]),
+        "",
+    )
+    if not lesson.no_worse:
+        show("The new head is worse, so it was not saved. More decisions may help.")
+        return
+    path = save_lesson(lesson, runs[0])
+    if lesson.forgotten:
+        terminal.warn([f"{lesson.forgotten:,} examples from other manifests are forgotten."])
+    show(
+        f"Saved {typed(path)}.",
+        f"Next: classify-route {typed(manifests[0])} --overrides {typed(path.parent)}",
+    )

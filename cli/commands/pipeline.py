@@ -1,0 +1,95 @@
+"""transcribe, handoff and report."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from classify_route.cli import flags
+from classify_route.cli.flags import ManifestArgument, with_flags
+from classify_route.cli.formats import json_line
+from classify_route.cli.summary import tally, typed
+from classify_route.cli.terminal import Terminal, emit, show
+from classify_route.routing.options import Options
+from classify_route.routing.run import Run
+from classify_route.routing.storage import write_output
+from classify_route.routing.wording import counted
+
+
+@with_flags(*flags.RUNNING)
+def transcribe(
+    manifest: ManifestArgument,
+    *,
+    options: Options,
+    terminal: Terminal,
+    speech_model: Annotated[
+        str | None,
+        Option("--model", help="A hub name, a folder or a checkpoint. By default, whisper-small."),
+    ] = None,
+    language: flags.LanguageOption = None,
+    device: flags.DeviceOption = None,
+) -> None:
+    """Run Whisper on this machine for each recording that needs a transcript.
+
+    Example: `classify-route transcribe manifest.json --language en`
+    """
+    from classify_route.routing.transcription.speech_model import require_whisper
+
+    require_whisper()
+    run = Run.of_manifest(manifest, options, terminal).save()
+    run = transcribed(run, speech_model, language, device, terminal)
+    terminal.warn(run.warnings())
+    show(f"Next: classify-route handoff {typed(manifest)}")
+
+
+def transcribed(
+    run: Run, model: str | None, language: str | None, device: str | None, terminal: Terminal
+) -> Run:
+    from classify_route.routing.transcription.transcribing import SpeechOptions, Transcriber
+
+    transcriber = Transcriber(run, SpeechOptions(model, language, device))
+    transcriber.transcribe()
+    outcomes = tally(transcriber.outcomes).replace("no_speech", "with no speech")
+    terminal.say(f"Recordings: {outcomes or 'none needs a transcript'}.")
+    return transcriber.run
+
+
+@with_flags(*flags.RUNNING)
+def handoff(manifest: ManifestArgument, *, options: Options, terminal: Terminal) -> None:
+    """Print a stage-4 job, as one line of JSON, for each item that is ready.
+
+    Example: `classify-route handoff manifest.json > jobs.jsonl`
+    """
+    from classify_route.routing.handoff import Handoff
+
+    run = Run.of_manifest(manifest, replace(options, dry_run=True), terminal)
+    terminal.warn(filter(None, [run.viewer.trouble]))
+    jobs = Handoff(run)
+    emit(json_line(job.model_dump()) for job in jobs.jobs())
+    given = counted(len(run.results) - jobs.withheld.total(), "job")
+    terminal.say(f"{given}. Left out: {tally(jobs.withheld) or 'none'}.")
+
+
+@with_flags(*flags.RUNNING)
+def report(
+    manifest: ManifestArgument,
+    *,
+    options: Options,
+    terminal: Terminal,
+    output: Annotated[
+        Path | None, Option("-o", "--output", help="By default, report.html beside the manifest.")
+    ] = None,
+) -> None:
+    """Write one HTML file about a run, to send to a colleague.
+
+    Example: `classify-route report manifest.json -o report.html`
+    """
+    from classify_route.cli.pages.report import render_report
+
+    run = Run.of_manifest(manifest, replace(options, dry_run=True), terminal)
+    path = output or manifest.with_name("report.html")
+    write_output(path, render_report(run).encode(), run.inputs())
+    if run.changes:
+        terminal.warn(["The saved routes differ from these. Route the manifest again."])
+    show(f"Wrote {path}.")

@@ -1,0 +1,68 @@
+"""Shows each step's evidence and outcome for one item."""
+
+from collections.abc import Iterator
+
+from classify_route.cli.terminal import columns
+from classify_route.routing.decisions import said
+from classify_route.routing.item import Item
+from classify_route.routing.rows import listed_parts
+from classify_route.routing.run import Run
+from classify_route.routing.verdict import Step
+from classify_route.routing.wording import listed
+
+_SILENT = {Step.PERSON: "no saved decision", Step.OVERRIDE: "no local rule matches"}
+
+
+def explanation(item: Item, run: Run) -> Iterator[str]:
+    row = dict(run.results).get(item)
+    if row is None:
+        yield f"{item.id} is a batch: each of its files is an item."
+        return
+    facts, verdict = item.facts, item.verdict
+    size = f"{facts.width} × {facts.height}" if facts.width and facts.height else None
+    about = "about " if facts.duration_is_estimate else ""
+    length = f"{about}{facts.duration:g} s" if facts.duration else None
+    evidence = {
+        "file": item.file,
+        "facts": ", ".join(filter(None, (facts.mime_type, size, length))),
+        "versions": ", ".join(item.versions),
+        "sidecars": ", ".join(item.sidecars),
+        "inventory": item.row,
+        "part of": row.is_part_of,
+        "parts": listed([part.id for part in listed_parts(item)], "and"),
+    }
+    yield item.id
+    yield from columns([(name, text) for name, text in evidence.items() if text], "  ")
+
+    yield ""
+    reached = max((list(Step).index(finding.step) for finding in verdict.findings), default=-1)
+    steps = []
+    for position, step in enumerate(Step):
+        texts = [finding.text for finding in verdict.findings if finding.step is step]
+        if not texts:
+            unused = "switched off by --rules-only" if run.options.rules_only else "not reached"
+            later = unused if step is Step.CLASSIFIER and row.hold == "form" else "not reached"
+            texts = [_SILENT.get(step, "nothing to say") if position < reached else later]
+        steps += [(f"{position + 1} {step}" if not n else "", text) for n, text in enumerate(texts)]
+    gate = [str(each.clause) for each in item.restrictions] or [
+        "its restriction was released" if item.clauses else "no restriction found"
+    ]
+    yield from columns([*steps, *(("  gate", text) for text in gate)], "  ")
+
+    yield ""
+    outcome = [
+        ("status", f"held, {row.hold}" if row.hold else "routed" + ", ready" * row.ready),
+        ("type", row.content_type or listed(row.candidates)),
+        ("decided by", row.decided_by),
+        ("schema", row.target_schema),
+        ("prompts", ", ".join(row.prompt_set)),
+        ("needs", ", ".join(row.needs)),
+        ("reason", verdict.reason),
+        *(("note", remark) for remark in verdict.remarks),
+        *(
+            ("history", f"{each['action']}: {said(each)}")
+            for each in run.manifest.document["decisions"]
+            if each["item"] == item.id
+        ),
+    ]
+    yield from columns([pair for pair in outcome if pair[1]], "  ")

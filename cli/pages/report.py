@@ -1,0 +1,77 @@
+"""One self-contained HTML page about a run. It shows nothing of a restricted item but its id."""
+
+import base64
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader
+
+from classify_route.routing.item import Item
+from classify_route.routing.review.answer_sheet import title_of
+from classify_route.routing.review.previews import Preview, preview_job
+from classify_route.routing.rows import Row
+from classify_route.routing.run import Run
+from classify_route.routing.verdict import Hold, Step
+from classify_route.routing.workers import run_jobs
+
+_HOLDS_SHOWN = 120
+_SAMPLES_OF_A_TYPE = 8
+_THUMBNAIL = 140
+
+
+def render_report(run: Run) -> str:
+    routed = [pair for pair in run.results if not pair[1].hold]
+    held = [pair for pair in run.results if pair[1].hold]
+    restricted = [row.id for _, row in held if row.hold == Hold.RESTRICTED]
+    shown = [pair for pair in held if pair[1].hold != Hold.RESTRICTED]
+    by_type: dict[str, list[tuple[Item, Row]]] = defaultdict(list)
+    for item, row in routed:
+        by_type[row.content_type or "type open"].append((item, row))
+    samples = {kind: _spread(pairs, _SAMPLES_OF_A_TYPE) for kind, pairs in by_type.items()}
+    holds = _spread(shown, _HOLDS_SHOWN)
+    pictures = _thumbnails([item for each in (holds, *samples.values()) for item, _ in each], run)
+
+    def cards(pairs: Sequence[tuple[Item, Row]]) -> list[dict[str, Any]]:
+        return [{"row": r, "title": title_of(i, run), "picture": pictures.get(i)} for i, r in pairs]
+
+    steps = Counter(row.decided_by for _, row in routed)
+    checks = Counter(
+        (row.hold, "wording restricts it" if row.hold == Hold.RESTRICTED else item.verdict.cause)
+        for item, row in held
+    )
+    pages = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
+    return pages.get_template("templates/report.html").render(
+        name=run.manifest.document.get("run_id") or run.setting.folder.name,
+        total=len(run.results),
+        routed=len(routed),
+        ready=sum(row.ready for _, row in routed),
+        held=len(held),
+        types=Counter({kind: len(pairs) for kind, pairs in by_type.items()}).most_common(),
+        steps=[(step.value, steps[step]) for step in Step],
+        kinds=[(kind.value, sum(n for (h, _), n in checks.items() if h == kind)) for kind in Hold],
+        checks=checks.most_common(),
+        holds=cards(holds),
+        holds_not_shown=len(shown) - len(holds),
+        restricted=restricted[:_HOLDS_SHOWN],
+        restricted_count=len(restricted),
+        samples={kind: cards(pairs) for kind, pairs in samples.items()},
+        regenerate=[i.id for i, _ in routed if i.entry and i.entry["route"].get("regenerate")],
+    )
+
+
+def _spread(pairs: Sequence[tuple[Item, Row]], most: int) -> list[tuple[Item, Row]]:
+    count = min(most, len(pairs))
+    return [pairs[index * len(pairs) // count] for index in range(count)]
+
+
+def _thumbnails(items: Sequence[Item], run: Run) -> dict[Item, str]:
+    wanted = [(item, job) for item in items if (job := preview_job(item, run))]
+    made = {}
+    with run.workshop as workshop:
+        for batch in run_jobs(workshop.pool, Preview(_THUMBNAIL), [job for _, job in wanted]):
+            for index, result in batch:
+                if isinstance(result, bytes):
+                    made[wanted[index][0]] = base64.b64encode(result).decode()
+    return made

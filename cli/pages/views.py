@@ -1,0 +1,117 @@
+"""What the review page is told. The tool's guess is sent only when it is asked for."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from classify_route.cli.summary import tally
+from classify_route.routing.item import Item
+from classify_route.routing.recording import Change
+from classify_route.routing.review.answer_sheet import title_of
+from classify_route.routing.review.answering import RELEASE, Reply
+from classify_route.routing.review.previews import playable_file, preview_job
+from classify_route.routing.review.questions import (
+    ITEMS_A_QUESTION,
+    Question,
+    Queue,
+    choices,
+    handle,
+)
+from classify_route.routing.review.sitting import Sitting
+from classify_route.routing.run import Run
+from classify_route.routing.subjects import subject_of
+from classify_route.routing.verdict import Hold
+from classify_route.routing.wording import counted, listed
+
+_MOST_FIELDS = 60
+_LONGEST_VALUE = 1500
+_MOST_CHANGES = 12
+
+
+def state(sitting: Sitting, chosen: Queue | None) -> dict[str, Any]:
+    run = sitting.run
+    sizes = {queue: sum(len(each.items) for each in sitting.queue(queue)) for queue in Queue}
+    if chosen is None or not sizes[chosen]:
+        chosen = next((queue for queue in Queue if sizes[queue]), Queue.FORM)
+    offer = sitting.offer()
+    return {
+        "name": run.manifest.document.get("run_id") or run.setting.folder.name,
+        "who": sitting.who,
+        "total": len(run.results),
+        "held": sum(bool(row.hold) for _, row in run.results),
+        "queues": [{"name": queue, "items": size} for queue, size in sizes.items()],
+        "queue": chosen,
+        "questionCount": len(sitting.queue(chosen)),
+        "questions": [_question(question, run) for question in sitting.round(chosen)],
+        "canUndo": bool(sitting.undoable),
+        "offer": offer and {"key": offer.key, "toml": offer.toml, **offer._asdict()},
+    }
+
+
+def guess(item: Item) -> str:
+    verdict = item.verdict
+    kinds = verdict.content_type or listed(verdict.candidates)
+    return f"{kinds}: {verdict.reason}" if kinds else verdict.reason
+
+
+def effect(changes: Sequence[Change]) -> dict[str, Any]:
+    lines = [f"{each.id}: {each.before} becomes {each.after}" for each in changes[:_MOST_CHANGES]]
+    return {"count": len(changes), "lines": lines}
+
+
+def answers(count: int) -> str:
+    return counted(count, "answer")
+
+
+def saved(count: int, replies: Sequence[Reply], run: Run) -> str:
+    if replies and replies[0].action == RELEASE:
+        return f"Released {counted(count, 'item')}."
+    routes = [
+        item.entry["route"]
+        for r in replies
+        if (item := run.find(r.item)) and item.entry and not item.hidden
+    ]
+    flagged = sum(bool(route.get("regenerate")) for route in routes)
+    note = f" Flagged for regenerating: {flagged:,}." if flagged else ""
+    return f"Saved: {tally(Counter(reply.value for reply in replies))}.{note}"
+
+
+def _question(question: Question, run: Run) -> dict[str, Any]:
+    items = question.items[:ITEMS_A_QUESTION]
+    shown, offered = items, choices(run, items)
+    if question.queue is Queue.STRUCTURE:
+        shown, offered = list(items[0].parts[:ITEMS_A_QUESTION]), ["compound", "batch"]
+    elif question.queue is Queue.RESTRICTED:
+        offered = []
+    return {
+        "key": question.key,
+        "cause": question.cause,
+        "folder": question.folder,
+        "total": len(items[0].parts if question.queue is Queue.STRUCTURE else question.items),
+        "choices": offered,
+        "whole": handle(items[0].id) if question.queue is Queue.STRUCTURE else None,
+        "cards": [_card(item, question.queue, run) for item in shown],
+    }
+
+
+def _card(item: Item, queue: Queue, run: Run) -> dict[str, Any]:
+    backs = [part for part in item.parent.parts[:2] if part.front is item] if item.parent else []
+    sides = [item, *backs]
+    subjects = [subject_of(each, run.collection) for each in (item, item.parent) if each]
+    fields = [field for subject in subjects for field in subject.values][:_MOST_FIELDS]
+    player = "video" if item.facts.has_moving_picture else "audio"
+    title = title_of(item, run) or (title_of(item.parent, run) if item.parent else "")
+    return {
+        "key": handle(item.id),
+        "id": item.id,
+        "name": posixpath.basename(item.id) or item.id,
+        "title": title[:_LONGEST_VALUE],
+        "fields": [(" › ".join(path), value[:_LONGEST_VALUE]) for path, value in fields],
+        "pictures": [handle(side.id) for side in sides if preview_job(side, run)],
+        "player": player if playable_file(item, run) else None,
+        "format": item.facts.mime_type,
+        "covered": any(side.verdict.hold is Hold.RESTRICTED for side in sides),
+        "problem": item.verdict.reason if queue is Queue.FAULT else None,
+        "wording": [str(each.clause) for each in item.restrictions if each.bearer is item],
+    }

@@ -1,0 +1,112 @@
+"""The one screen that a run prints."""
+
+import os
+import shlex
+import shutil
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from classify_route.cli.terminal import columns, safe
+from classify_route.routing.intake.ledger import Use
+from classify_route.routing.listings import unknown_forms
+from classify_route.routing.rows import Row
+from classify_route.routing.run import Run
+from classify_route.routing.verdict import Hold, Step
+from classify_route.routing.wording import counted, listed
+
+_FIRST_HOLDS = 5
+_FEW_ITEMS = 3
+
+
+def typed(path: Path | None) -> str:
+    """A path as the user would type it here."""
+    full = Path(os.path.abspath(path or "."))
+    short = str(full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full)
+    return shlex.quote(f"./{short}" if short.startswith("-") else short)
+
+
+def tally(counts: Counter[str], order: Sequence[str] = ()) -> str:
+    names = [name for name in order if counts[name]] or [name for name in counts if counts[name]]
+    return ", ".join(f"{counts[name]:,} {name}" for name in names)
+
+
+def summary(run: Run) -> Iterator[str]:
+    rows = run.rows
+    held = [row for row in rows if row.hold]
+    routed = [row for row in rows if not row.hold]
+    ready = sum(row.ready for row in routed)
+    total = counted(len(rows), "item")
+    yield f"{total}: {len(routed):,} routed ({ready:,} ready), {len(held):,} held"
+    if routed:
+        kinds = Counter((row.content_type or "type open", row.target_schema) for row in routed)
+        order = {name: position for position, name in enumerate(run.rules.routes)}
+        ranked = sorted(kinds, key=lambda kind: order.get(kind[0], len(order)))
+        yield ""
+        yield from columns([(kinds[kind], *kind) for kind in ranked], "  ")
+    yield ""
+    yield from columns(list(_counts(run, routed, held)))
+    shown = rows if len(rows) <= _FEW_ITEMS else _one_of_each_first(held)[:_FIRST_HOLDS]
+    if shown:
+        yield ""
+    for row in shown:
+        yield from _item_lines(row)
+    if len(held) > len(shown):
+        yield f"  …and {len(held) - len(shown):,} more held"
+    yield ""
+    yield from _next_steps(run, held)
+
+
+def _counts(run: Run, routed: Sequence[Row], held: Sequence[Row]) -> Iterator[tuple[str, str]]:
+    ledger = run.ledger
+    if routed:
+        yield "Decided by", tally(Counter(row.decided_by or "" for row in routed), list(Step))
+    if held:
+        yield "Held for", tally(Counter(row.hold or "" for row in held), list(Hold))
+    if waiting := sum(bool(row.needs) for row in routed):
+        yield "Waiting", f"{counted(waiting, 'recording')} with no transcript"
+    if ledger.files:
+        yield "Files", f"{len(ledger.files):,}: {tally(Counter(ledger.files.values()), list(Use))}"
+    if ledger.rows:
+        yield "Rows", f"{ledger.rows.total():,}: {tally(ledger.rows)}"
+    open_items = [item for item, row in run.results if row.hold == Hold.FORM]
+    loose_ends = {
+        "rows-without-files": len(ledger.rows_without_files),
+        "files-without-rows": len(ledger.files_without_rows),
+        "gaps": len(ledger.gaps),
+        "unknown-forms": len(unknown_forms(run, open_items)),
+    }
+    if any(loose_ends.values()):
+        yield "To --list", tally(Counter(loose_ends))
+    if run.changes:
+        yield "Changed", tally(Counter(change.kind for change in run.changes))
+
+
+def _one_of_each_first(held: Sequence[Row]) -> list[Row]:
+    firsts = list({row.hold: row for row in reversed(held)}.values())[::-1]
+    return list(dict.fromkeys([*firsts, *held[:_FIRST_HOLDS]]))
+
+
+def _item_lines(row: Row) -> Iterator[str]:
+    outcome = f"held, {row.hold}" if row.hold else row.content_type or "type open"
+    competing = row.hold in (Hold.FORM, Hold.STRUCTURE) or not (row.hold or row.content_type)
+    between = f" ({listed(row.candidates)})" if competing and row.candidates else ""
+    yield f"  {safe(row.id)}: {outcome}{between}"
+    width = max(40, min(100, shutil.get_terminal_size((100, 24)).columns))
+    indent = " " * 6
+    yield from textwrap.wrap(
+        safe(row.reason), width, initial_indent=indent, subsequent_indent=indent, max_lines=3,
+        placeholder=" …", break_on_hyphens=False,
+    )  # fmt: skip
+
+
+def _next_steps(run: Run, held: Sequence[Row]) -> Iterator[str]:
+    if run.manifest.path is None:
+        yield "Nothing was saved. Add -o manifest.json to keep these routes."
+    elif run.options.dry_run:
+        yield "This was a dry run, so nothing was saved."
+    else:
+        waiting = any(row.needs for row in run.rows)
+        command = "review" if held else "transcribe" if waiting else "handoff"
+        yield f"Next: classify-route {command} {typed(run.manifest.path)}"

@@ -1,0 +1,76 @@
+"""Remembers what was read from each file. Losing it costs only time, so it never stops a run."""
+
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+_WAIT_SECONDS = 10
+
+
+def stamp(status: os.stat_result) -> str:
+    """The change time moves even where a copy restores the size and the modification time."""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+
+
+class Cache:
+    def __init__(self, file: Path | None) -> None:
+        self._file = file
+        self._connection: sqlite3.Connection | None = None
+        self._rebuilt = False
+
+    def get(self, key: str, version: str) -> bytes | None:
+        try:
+            if database := self._database():
+                query = "SELECT value, checksum FROM results WHERE key = ?"
+                row = database.execute(query, (os.fsencode(key),)).fetchone()
+                # The checksum covers the version too, so it tells stale from damaged from good.
+                if row and type(row[0]) is bytes and row[1] == _checksum(key, version, row[0]):
+                    return row[0]
+        except (sqlite3.Error, OSError) as error:
+            self._recover(error)
+        return None
+
+    def put(self, rows: Iterable[tuple[str, str, bytes]]) -> None:
+        values = [(os.fsencode(key), value, _checksum(key, v, value)) for key, v, value in rows]
+        try:
+            if values and (database := self._database()):
+                with database:
+                    database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", values)
+        except (sqlite3.Error, OSError) as error:
+            self._recover(error)
+
+    def close(self) -> None:
+        if self._connection:
+            with suppress(sqlite3.Error):
+                self._connection.close()
+        self._connection = None
+
+    def _database(self) -> sqlite3.Connection | None:
+        if self._connection is None and self._file:
+            self._file.parent.mkdir(parents=True, exist_ok=True)
+            self._connection = sqlite3.connect(self._file, timeout=_WAIT_SECONDS)
+            self._connection.executescript(
+                "PRAGMA synchronous = OFF;"
+                "CREATE TABLE IF NOT EXISTS results (key PRIMARY KEY, value, checksum)"
+            )
+        return self._connection
+
+    def _recover(self, error: Exception) -> None:
+        """A damaged cache is begun again. A full, busy or read-only one is done without."""
+        self.close()
+        name = getattr(error, "sqlite_errorname", "")
+        damaged = name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR"))
+        if damaged and self._file and not self._rebuilt:
+            self._rebuilt = True
+            with suppress(OSError):
+                self._file.unlink()
+                self._file.with_name(f"{self._file.name}-journal").unlink(missing_ok=True)
+        else:
+            self._file = None
+
+
+def _checksum(key: str, version: str, value: bytes) -> str:
+    return f"{version} {zlib.crc32(value, zlib.crc32(os.fsencode(key)))}"

@@ -1,0 +1,84 @@
+"""The collection's root, and what lies in its folders. Nothing here writes."""
+
+import os
+import posixpath
+import unicodedata
+from functools import lru_cache
+from pathlib import Path
+
+
+def name_key(name: str) -> str:
+    """The same for names that differ by letter case or Unicode form alone."""
+    return name.lower() if name.isascii() else unicodedata.normalize("NFC", name.casefold())
+
+
+class Collection:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._prefix = os.path.join(root, "")
+        self._real_prefix = os.path.join(os.path.realpath(root), "")
+        self.listing = lru_cache(maxsize=4096)(self._listing)
+        self._by_key = lru_cache(maxsize=256)(self._names_by_key)
+        self.folders_of = lru_cache(maxsize=4096)(self._folders_of)
+
+    def path(self, file: str) -> str:
+        return file if os.path.isabs(file) else self._prefix + file
+
+    def find(self, file: str) -> str | None:
+        """The file's name as the disk spells it, or None if it is not there."""
+        folder, _, name = file.rpartition("/")
+        if name in self.listing(folder or ("/" if file[:1] == "/" else "")):
+            return file
+        if "\\" in file:
+            return self.find(file.replace("\\", "/"))
+        if name in ("", ".", ".."):
+            return file if os.path.isdir(self.path(file)) else None
+        spelt = folder if not folder or self.listing(folder) else self._find_folder(folder)
+        if spelt is None or not self.listing(spelt):
+            return None
+        match = self._by_key(spelt).get(name_key(name))
+        return match and posixpath.join(spelt, match)
+
+    def is_folder(self, file: str) -> bool:
+        folder, _, name = file.rpartition("/")
+        known = self.listing(folder).get(name)
+        return os.path.isdir(self.path(file)) if known is None else known
+
+    def contains(self, file: str) -> bool:
+        """Whether the file lies below the root, once links are followed."""
+        if "\0" in file:
+            return False
+        return os.path.join(os.path.realpath(self.path(file)), "").startswith(self._real_prefix)
+
+    def relative(self, path: Path) -> str:
+        return Path(os.path.relpath(path, self.root)).as_posix()
+
+    def _folders_of(self, folder: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The folders on the way to this one: those below the root, and the others."""
+        full = Path(os.path.normpath(self.path(folder.replace("\\", "/"))))
+        if full.is_relative_to(self.root):
+            return full.relative_to(self.root).parts, self.root.parts
+        return (), full.parts
+
+    def _find_folder(self, folder: str) -> str | None:
+        spelt: str | None = "/" if folder[:1] == "/" else ""
+        for name in filter(None, folder.split("/")):
+            if spelt is None:
+                break
+            match = name if name in (".", "..") else self._by_key(spelt).get(name_key(name))
+            spelt = match and posixpath.join(spelt, match)
+        return spelt
+
+    def _listing(self, folder: str) -> dict[str, bool]:
+        """Each name in the folder, and whether it is a folder itself."""
+        try:
+            with os.scandir(self.path(folder)) as entries:
+                return {
+                    entry.name: os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
+                    for entry in entries
+                }
+        except (OSError, ValueError):
+            return {}
+
+    def _names_by_key(self, folder: str) -> dict[str, str]:
+        return {name_key(name): name for name in sorted(self.listing(folder), reverse=True)}

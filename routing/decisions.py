@@ -1,0 +1,108 @@
+"""People's saved answers: which of them stand, and which items they belong to."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from classify_route.routing.collection import Collection
+from classify_route.routing.evidence.probe import fingerprint
+from classify_route.routing.item import Item
+
+Decision = Mapping[str, Any]
+
+
+@dataclass
+class Answers:
+    """The standing decisions, oldest first."""
+
+    by_item: dict[Item, list[Decision]] = field(default_factory=dict)
+    outdated: dict[Item, Decision] = field(default_factory=dict)  # its file has changed since
+    orphans: list[Decision] = field(default_factory=list)  # its item is gone
+
+    def of(self, item: Item, *actions: str) -> list[Decision]:
+        return [each for each in self.by_item.get(item, ()) if each["action"] in actions]
+
+
+def standing(decisions: Sequence[Decision]) -> list[Decision]:
+    stacks: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for position, decision in enumerate(decisions):
+        if decision["action"] != "undo":
+            stacks[decision["item"], decision["action"]].append(position)
+        elif stack := stacks[decision["item"], decision["value"]]:
+            stack.pop()
+    return [decisions[at] for at in sorted(at for stack in stacks.values() for at in stack)]
+
+
+def said(decision: Decision) -> str:
+    day = f" on {decision['when'][:10]}" if decision.get("when") else ""
+    return f"{decision.get('who') or 'a person'} decided {decision['value']}{day}"
+
+
+def structure_answers(decisions: Sequence[Decision]) -> dict[str, tuple[str, str]]:
+    return {
+        each["item"]: (each["value"], said(each))
+        for each in standing(decisions)
+        if each["action"] == "structure"
+    }
+
+
+class Fingerprints:
+    """Reads a file's fingerprint only when a decision needs it."""
+
+    def __init__(self, collection: Collection) -> None:
+        self._collection = collection
+        self._read: dict[str, str | None] = {}
+
+    def of(self, item: Item) -> str | None:
+        if item.facts.fingerprint or item.page:
+            return item.facts.fingerprint
+        # A structure file or a folder may be edited without becoming another work.
+        return self._of_file(item.local_file) if item.local_file and not item.whole else None
+
+    def all_of(self, item: Item) -> set[str]:
+        """With its versions', since a master that arrives later takes an item over."""
+        return set(filter(None, (self.of(item), *map(self._of_file, item.versions))))
+
+    def _of_file(self, file: str) -> str | None:
+        if file not in self._read:
+            found = self._collection.find(file)
+            self._read[file] = found and fingerprint(Path(self._collection.path(found)))
+        return self._read[file]
+
+
+def match_decisions(
+    decisions: Sequence[Decision], items: Sequence[Item], prints: Fingerprints
+) -> Answers:
+    answers = Answers()
+    if not decisions:
+        return answers
+    by_id = {item.id: item for item in items}
+    by_print: dict[str, list[Item]] | None = None
+    for decision in standing(decisions):
+        item, seen = by_id.get(decision["item"]), decision.get("fingerprint")
+        if seen and (item is None or prints.of(item) not in (seen, None)):
+            if by_print is None:
+                by_print = _by_fingerprint(items, prints)
+            same = by_print.get(seen, [])
+            if item and item not in same:
+                answers.outdated[item] = decision
+            if item not in same:
+                # With two copies of a renamed file, nobody knows which one was meant.
+                was_here, item = item, same[0] if len(same) == 1 else None
+                if was_here and item is None:
+                    continue
+        if item:
+            answers.by_item.setdefault(item, []).append(decision)
+        elif decision["action"] != "structure":
+            answers.orphans.append(decision)
+    return answers
+
+
+def _by_fingerprint(items: Sequence[Item], prints: Fingerprints) -> dict[str, list[Item]]:
+    found: dict[str, list[Item]] = defaultdict(list)
+    for item in items:
+        for each in prints.all_of(item):
+            found[each].append(item)
+    return found

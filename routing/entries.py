@@ -1,0 +1,99 @@
+"""Gives each item that we made its manifest entry, keeping what others have added to it."""
+
+import json
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from classify_route.routing.item import NOTHING, Item
+from classify_route.routing.manifest import entry_id
+
+Entry = dict[str, Any]
+
+_OUR_KEYS = {"id", "file", "intake", "preprocessing", "record", "route"}
+
+
+class Entries:
+    def __init__(self, document: Mapping[str, Any]) -> None:
+        earlier = [*(document.get("retired") or ()), *document.get("items", ())]
+        self._unclaimed = {entry_id(entry): entry for entry in earlier if "intake" in entry}
+        self._by_file = {
+            file: name
+            for name, entry in self._unclaimed.items()
+            for file in (entry.get("file"), *(entry["intake"] or NOTHING).get("versions", ()))
+            if file and "#page=" not in name
+        }
+
+    def give(self, items: Sequence[Item]) -> None:
+        ours = [item for item in items if item.entry is None]
+        found = [self._unclaimed.pop(item.id, None) for item in ours]
+        for item, entry in zip(ours, found, strict=True):
+            if entry is None and self._unclaimed and not item.page:
+                # A new row or a new master renames an item, and must not shed its added fields.
+                names = (self._by_file.get(file or "") for file in (item.file, *item.versions))
+                name = next((each for each in names if each in self._unclaimed), None)
+                entry = self._unclaimed.pop(name) if name else None
+            item.entry = _refreshed(entry or {}, item)
+
+    def left_over(self) -> list[Entry]:
+        return list(self._unclaimed.values())
+
+
+def holds_others_work(entry: Entry) -> bool:
+    record = entry.get("record") or NOTHING
+    context = record.get("collection_context") or NOTHING
+    copied = set((entry["intake"] or NOTHING).get("fields", "").split())
+    fields = {**(context.get("source_metadata") or {}), **(entry.get("preprocessing") or {})}
+    return bool(
+        entry.keys() - _OUR_KEYS
+        or record.keys() - {"target_schema", "collection_context"}
+        or context.keys() - {"source_metadata", "is_part_of"}
+        or any(_checksum(*field) not in copied for field in fields.items())
+    )
+
+
+def _refreshed(entry: Entry, item: Item) -> Entry:
+    entry["id"] = item.id
+    _put(entry, "file", item.file)
+    intake = entry["intake"] = entry.get("intake") or {}
+    _put(intake, "versions", list(item.versions))
+    _put(intake, "sidecars", list(item.sidecars))
+    before = set(intake.get("fields", "").split())
+    now: list[str] = []
+    item.given = _merged(entry.get("preprocessing"), item.given, before, now)
+    _put(entry, "preprocessing", item.given)
+    record = entry["record"] = entry.get("record") or {}
+    context = record["collection_context"] = record.get("collection_context") or {}
+    item.metadata = _merged(context.get("source_metadata"), item.metadata, before, now)
+    context["source_metadata"] = item.metadata
+    _put(intake, "fields", " ".join(now))
+    return entry
+
+
+def _merged(
+    saved: Mapping[str, Any] | None,
+    source: Mapping[str, Any] | None,
+    before: set[str],
+    now: list[str],
+) -> dict[str, Any]:
+    """The source's fields. An edit made in the manifest stands until the source's value changes."""
+    merged = {}
+    for name, value in (source or NOTHING).items():
+        now.append(_checksum(name, value))
+        merged[name] = saved[name] if saved and name in saved and now[-1] in before else value
+    for name, value in (saved or NOTHING).items():
+        if name not in merged and _checksum(name, value) not in before:
+            merged[name] = value
+    return merged
+
+
+def _checksum(name: str, value: Any) -> str:
+    text = value if type(value) is str else json.dumps(value)
+    return f"{zlib.crc32(f'{name}={text}'.encode()):08x}"
+
+
+def _put(mapping: dict[str, Any], key: str, value: Any) -> None:
+    if value:
+        mapping[key] = value
+    else:
+        mapping.pop(key, None)

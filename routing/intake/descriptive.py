@@ -1,0 +1,126 @@
+"""Reads the fields that bear on form and access from MODS, Dublin Core, XMP and bag-info."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from classify_route.routing import limits
+from classify_route.routing.collection import Collection
+from classify_route.routing.documents import (
+    read_bytes,
+    read_json,
+    read_xml,
+    tag,
+    text_of,
+    xml_root,
+)
+from classify_route.routing.errors import InputError
+from classify_route.routing.item import Item, Problem
+from classify_route.routing.rules.fields import Values, flatten
+from classify_route.routing.verdict import Hold
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+DESCRIPTIVE_ROOTS = ("mods", "modscollection", "dc", "dublincore", "xmpmeta", "metadata", "root")
+
+_KEPT = {
+    "title", "genre", "form", "typeOfResource", "type", "format", "medium", "abstract",
+    "description", "note", "rights", "accessRights", "accessCondition", "license", "usage",
+    "UsageTerms", "Instructions", "accessrestrict", "userestrict", "restriction",
+}  # fmt: skip
+_OTHER_THINGS = ("subject", "relatedItem", "name", "recordInfo", "point")
+_BAG_LINE = re.compile(r"^([^\s:][^:\n]*):(.*(?:\n[ \t].*)*)", re.MULTILINE)
+
+
+def add_field(fields: dict[str, Any], name: str, value: Any) -> None:
+    """A repeated field becomes a list."""
+    if name not in fields:
+        fields[name] = value
+    elif isinstance(fields[name], list):
+        fields[name].append(value)
+    elif fields[name] != value:
+        fields[name] = [fields[name], value]
+
+
+def described(element: "_Element") -> Iterator[tuple[str, str]]:
+    for child in element:
+        name = tag(child)
+        if name in _KEPT:
+            links = [str(v) for key, v in child.attrib.items() if str(key).endswith("href")]
+            if "restriction" in child.get("type", "").lower() and name == "accessCondition":
+                name = "restrictions on access"
+            if text := " ".join([text_of(child), *links]).strip():
+                yield name, text
+        elif name not in _OTHER_THINGS:
+            yield from described(child)
+
+
+def is_descriptive(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    return suffix in (".xmp", ".mods") or (suffix == ".xml" and xml_root(path) in DESCRIPTIVE_ROOTS)
+
+
+def read_description(path: Path) -> Values:
+    if path.suffix.lower() == ".json":
+        fields = read_json(path)
+        is_transcript = isinstance(fields, dict) and {"segments", "text"} & fields.keys()
+        return flatten(fields) if isinstance(fields, dict) and not is_transcript else []
+    found = [((name,), value) for name, value in described(read_xml(path))]
+    # XMP describes the file and not the original, so only its rights count.
+    if path.suffix.lower() == ".xmp":
+        return [field for field in found if field[0][0] not in ("type", "format", "title")]
+    return found
+
+
+def add_descriptions(items: Sequence[Item], collection: Collection) -> None:
+    """Gives items the fields of their sidecars, and of any bag that they lie in."""
+
+    @lru_cache(maxsize=4096)
+    def bag_of(folder: str) -> Values:
+        return bag_above(Path(collection.path(folder)))
+
+    @lru_cache(maxsize=4096)
+    def bag_above(folder: Path) -> Values:
+        above = bag_above(folder.parent) if folder.parent != folder else []
+        info = folder / "bag-info.txt"
+        return [*above, *_bag_info(info)] if _is_file(info) else above
+
+    @lru_cache(maxsize=256)
+    def record_of_folder(sidecar: str) -> Values:
+        return read_description(Path(collection.path(sidecar)))
+
+    for item in items:
+        try:
+            for sidecar in item.folder_sidecars:
+                item.around = [*item.around, *record_of_folder(sidecar)]
+            for sidecar in item.sidecars:
+                path = Path(collection.path(sidecar))
+                if is_descriptive(path):
+                    item.beside = [*item.beside, *read_description(path)]
+                elif path.suffix.lower() == ".json":
+                    item.around = [*item.around, *read_description(path)]
+            folder = (
+                item.folder if item.folder is not None else (item.file or "").rpartition("/")[0]
+            )
+            if folder.count("/") <= limits.NESTING and (fields := bag_of(folder)):
+                item.around = [*item.around, *fields] if item.around else fields
+        except InputError as error:
+            # What cannot be read may hold a restriction.
+            detail = str(error).replace(f"{collection.root}/", "")
+            item.problem = Problem(Hold.FAULT, f"its metadata cannot be read: {detail}")
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:
+        return False
+
+
+def _bag_info(path: Path) -> Values:
+    text = read_bytes(path, limits.SIDECAR_BYTES).decode("utf-8-sig", "replace")
+    lines = _BAG_LINE.findall("\n".join(text.splitlines()))
+    return [((name.strip(),), " ".join(value.split())) for name, value in lines]

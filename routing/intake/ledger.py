@@ -1,0 +1,36 @@
+"""Accounts for every file and row that intake meets."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from classify_route.routing.item import Item, is_url
+
+
+class Use(StrEnum):
+    CONTENT = "content"
+    VERSION = "version"
+    SIDECAR = "sidecar"
+    TARGET = "colour target"
+    PACKAGE = "package file"
+    IGNORED = "ignored"
+    UNLISTED = "in no row"
+
+
+@dataclass
+class Ledger:
+    files: dict[str, Use] = field(default_factory=dict)
+    rows: Counter[str] = field(default_factory=Counter)  # by what became of them
+    rows_without_files: list[str] = field(default_factory=list)
+    files_without_rows: list[str] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def enter(self, items: Iterable[Item]) -> None:
+        """Gives the files that were found the use that these items make of them."""
+        for item in items if self.files else ():
+            for use, files in ((Use.SIDECAR, item.sidecars), (Use.VERSION, item.versions)):
+                self.files.update((file, use) for file in files if file in self.files)
+            if item.file in self.files and not is_url(item.file):
+                self.files[item.file] = Use.CONTENT

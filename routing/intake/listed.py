@@ -1,0 +1,141 @@
+"""Takes in items that the user listed. They are never regrouped, but one may hold others."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from classify_route.routing.collection import name_key
+from classify_route.routing.intake.holdings import Holdings
+from classify_route.routing.intake.ledger import Use
+from classify_route.routing.intake.structures import Structures, structure_reader
+from classify_route.routing.intake.tree import preorder
+from classify_route.routing.intake.walk import printable
+from classify_route.routing.item import NOTHING, Item, Problem, Whole, is_url
+from classify_route.routing.rules.fields import flatten
+from classify_route.routing.verdict import Hold
+
+_MAY_LEAVE = re.compile(r"^[/\\]|\.\.")
+
+
+def take_listed(
+    entries: Sequence[dict[str, Any]], holdings: Holdings, confined: bool
+) -> list[Item]:
+    """`confined` holds any item that points outside the collection's root."""
+    items = [_item(entry) for entry in entries]
+    collection = holdings.collection
+    files = frozenset(item.file for item in items if item.file)
+    wholes = {item.parent_id for item in items}
+    sidecars_in = lru_cache(maxsize=1024)(lambda folder: _sidecars(folder, files, holdings))
+    found: list[Item] = []
+    for item in items:
+        found.append(item)
+        if confined and (outside := _outside(item, holdings)):
+            reason = f"it lies outside the collection: {outside} is not read. See collection_root"
+            item.problem = Problem(Hold.FAULT, reason)
+        elif item.file and not is_url(item.file) and (file := collection.find(item.file)):
+            if collection.is_folder(file):
+                _open_folder(item, file, holdings, files, expand=item.id not in wholes)
+            elif item.id not in wholes and (reader := structure_reader(collection.path(file))):
+                Structures(collection, holdings.naming).expand(item, file, reader)
+            elif sidecars := sidecars_in(file.rpartition("/")[0]):
+                item.sidecars = tuple(sidecars.get(name_key(holdings.naming.parse(file).stem), ()))
+            if item.parts:
+                found += list(preorder([item]))[1:]
+    return found
+
+
+def entries_for(paths: Iterable[str], holdings: Holdings) -> Iterator[dict[str, Any]]:
+    """An entry for each path that `find` printed, less clutter, sidecars and folders above them."""
+    naming, ledger = holdings.naming, holdings.ledger
+    names = [naming.parse(path) for path in dict.fromkeys(map(posixpath.normpath, paths))]
+    folders = {"."} if len(names) > 1 else set()
+    partners = set()
+    for name in names:
+        folder = posixpath.dirname(name.path)
+        if name.extension not in naming.sidecar_extensions:
+            partners.add((folder, name_key(name.stem)))
+        while folder not in folders and folder.strip("/"):
+            folders.add(folder)
+            folder = posixpath.dirname(folder)
+    for name in names:
+        if name.path in folders:
+            continue
+        folder, filename = posixpath.split(name.path)
+        parts = name.path.split("/")[-2:] if name.path[:1] == "/" else name.path.split("/")
+        if any(naming.is_clutter(part) for part in parts if part not in (".", "..")):
+            use = Use.IGNORED
+        elif naming.is_package_file(filename):
+            use = Use.PACKAGE
+        elif name.extension in naming.sidecar_extensions and any(
+            (folder, stem) in partners for stem in naming.partner_stems(name)
+        ):
+            use = Use.SIDECAR
+        else:
+            use = Use.CONTENT
+            yield {"file": printable(name.path)}
+        if printable(name.path) != name.path:
+            ledger.warnings.append(
+                f"{printable(name.path)}: its name is not valid UTF-8. Rename it."
+            )
+        if not holdings.collection.is_folder(name.path):
+            ledger.files[printable(name.path)] = use
+
+
+def _item(entry: dict[str, Any]) -> Item:
+    context = (entry.get("record") or NOTHING).get("collection_context") or NOTHING
+    return Item(
+        entry.get("id") or entry["file"],
+        entry.get("file"),
+        context.get("is_part_of") or None,
+        listed=True,
+        metadata=context.get("source_metadata"),
+        given=entry.get("preprocessing"),
+        entry=entry,
+    )
+
+
+def _outside(item: Item, holdings: Holdings) -> str | None:
+    given = item.given or NOTHING
+    for file in (item.file, given.get("ocr_file"), given.get("transcript_file")):
+        if file and _MAY_LEAVE.search(file) and not is_url(file):
+            if not holdings.collection.contains(file.replace("\\", "/")):
+                return str(file)
+    return None
+
+
+def _open_folder(
+    item: Item, folder: str, holdings: Holdings, listed: frozenset[str], expand: bool
+) -> None:
+    folder = posixpath.normpath(folder)
+    item.folder = "" if folder == "." else folder
+    item.whole = Whole("the manifest lists the folder as one item")
+    if not expand:
+        return
+    parts = holdings.works_in(item.folder, passed_over=listed)
+    if len(parts) == 1 and (only := parts[0]).frames:
+        item.whole, item.problem, item.frames = None, only.problem, only.frames
+        item.versions = (only.file or "", *only.versions)
+        return
+    if len(parts) == 1 and (only := parts[0]).whole and not only.problem:
+        parts, item.sidecars, item.warnings = list(only.parts), only.sidecars, only.warnings
+        item.beside = flatten(only.metadata or {})
+    item.parts = parts
+    if not parts:
+        item.problem = Problem(Hold.FAULT, "the folder is empty")
+
+
+def _sidecars(folder: str, listed: frozenset[str], holdings: Holdings) -> dict[str, list[str]]:
+    """The sidecars in a folder, by the stems that they may belong to."""
+    naming = holdings.naming
+    found: dict[str, list[str]] = defaultdict(list)
+    for filename in sorted(holdings.collection.listing(folder)):
+        if filename.rpartition(".")[2].lower() in naming.sidecar_extensions:
+            path = posixpath.join(folder, filename)
+            if path not in listed and path not in holdings.ours and printable(path) == path:
+                if not structure_reader(holdings.collection.path(path)):
+                    for stem in naming.partner_stems(naming.parse(path)):
+                        found[stem].append(path)
+    return found

@@ -1,0 +1,118 @@
+"""Runs the gate on each item, and passes its holds down to parts and up to wholes."""
+
+from collections.abc import Sequence
+
+from classify_route.routing.collection import Collection
+from classify_route.routing.decisions import Answers
+from classify_route.routing.item import NOTHING, Item, Restriction
+from classify_route.routing.rules.fields import Values, flatten
+from classify_route.routing.rules.gate import Clause, Gate
+from classify_route.routing.rules.local_rules import Subject
+from classify_route.routing.rules.rulebook import Rulebook
+from classify_route.routing.subjects import folder_of
+from classify_route.routing.verdict import Hold
+
+_ENTRY_KEYS = frozenset(
+    {"id", "file", "preprocessing", "record", "route", "intake", "transcription", "arrived_with"}
+)
+_RECORD_KEYS = frozenset({"target_schema", "collection_context"})
+_CONTEXT_KEYS = frozenset({"source_metadata", "is_part_of"})
+_MOST_NAMED = 3
+
+
+def read_wording(item: Item, subject: Subject, collection: Collection, rules: Rulebook) -> None:
+    """Finds the item's own restricting clauses, once."""
+    values = subject.values + extra if (extra := _beyond_source_metadata(item)) else subject.values
+
+    def clauses(gate: Gate) -> list[Clause]:
+        found = gate.in_fields(values) if values else []
+        if item.page:
+            return found
+        found += gate.in_filename(subject.filename)
+        if from_place := _from_its_place(item, gate, collection):
+            # The whole bears these too, so that one release lifts them.
+            whole = item.parent
+            is_shared = whole and not (whole.whole and whole.whole.tentative)
+            shared = _from_its_place(whole, gate, collection) if whole and is_shared else ()
+            found += [clause for clause in from_place if clause not in shared]
+        return found
+
+    found = [] if item.whole and item.whole.tentative else clauses(rules.gate)
+    item.clauses = list(dict.fromkeys(found)) if found else ()
+    if not found and rules.shipped_gate and (unless := clauses(rules.shipped_gate)):
+        item.gate_remarks = (f"it passes the gate only by local wording: {unless[0]}",)
+
+
+def _beyond_source_metadata(item: Item) -> Values:
+    """An outside record may state a restriction anywhere."""
+    entry = item.entry or NOTHING
+    record = entry.get("record") or NOTHING
+    context = record.get("collection_context") or NOTHING
+    values: Values = []
+    for part, ours in ((entry, _ENTRY_KEYS), (record, _RECORD_KEYS), (context, _CONTEXT_KEYS)):
+        if not ours.issuperset(part):
+            values += flatten({key: value for key, value in part.items() if key not in ours})
+    return values
+
+
+def _from_its_place(item: Item, gate: Gate, collection: Collection) -> list[Clause]:
+    found = gate.in_fields(item.around) if item.around else []
+    folder = folder_of(item)
+    if folder is not None:
+        found += gate.in_place(*collection.folders_of(folder))
+    for file in (*item.versions, *item.sidecars):
+        folder, _, name = file.rpartition("/")
+        found += [*gate.in_place(*collection.folders_of(folder)), *gate.in_filename(name)]
+    return found
+
+
+def apply_restrictions(items: Sequence[Item], answers: Answers) -> None:
+    tops = [item for item in items if item.parent is None]
+    for top in tops:
+        if top.parts or top.clauses or top.restrictions:
+            _spread(top, [], None, answers)
+    # Its file may be among those that have no row.
+    unplaced = next((i for i in items if i.lacks_file and i.row and i.restrictions), None)
+    if unplaced:
+        doubt = Clause("the inventory", f"a restricted row, {unplaced.id}, matches no file")
+        for top in tops:
+            _spread(top, [], doubt, answers)
+    for item in items:
+        if item.restrictions:
+            _hold(item)
+        elif item.clauses:
+            last = answers.of(item, "release")[-1]
+            who = last.get("who") or "a person"
+            item.verdict = item.verdict.remarking(
+                f"{who} released its restriction: {last['value']}"
+            )
+        elif item.gate_remarks:
+            item.verdict = item.verdict.remarking(*item.gate_remarks)
+
+
+def _spread(
+    item: Item, inherited: list[Restriction], doubt: Clause | None, answers: Answers
+) -> list[Restriction]:
+    """Returns a few of the restrictions on the item and below it."""
+    clauses = [*(item.clauses or ()), *([doubt] if doubt and item.lacks_row else [])]
+    releases = answers.of(item, "release") if clauses else ()
+    released = {key for release in releases for key in release.get("clauses", ())}
+    own = [Restriction(clause, item) for clause in clauses if clause.key not in released]
+    down = [*own, *inherited][:_MOST_NAMED] if own else inherited
+    below = [each for part in item.parts for each in _spread(part, down, doubt, answers)]
+    item.restrictions = [*own, *inherited, *below[:_MOST_NAMED]]
+    return [*own, *below][:_MOST_NAMED]
+
+
+def _hold(item: Item) -> None:
+    reasons = []
+    for clause, bearer in item.restrictions[:_MOST_NAMED]:
+        whole = item.parent
+        while whole and whole is not bearer:
+            whole = whole.parent
+        owner = "" if bearer is item else f'in its {"whole" if whole else "part"} "{bearer.id}", '
+        reasons.append(f"{owner}{clause}")
+    verdict = item.verdict
+    also = [f"it is also held for {verdict.hold}: {verdict.reason}"] if verdict.hold else []
+    cause = str(item.restrictions[0].clause)
+    item.verdict = verdict.held(Hold.RESTRICTED, "; ".join(reasons), cause).remarking(*also)

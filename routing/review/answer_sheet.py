@@ -1,0 +1,74 @@
+"""The questions as a sheet, and the answers read back from it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from classify_route.routing.documents import refusal
+from classify_route.routing.errors import InputError
+from classify_route.routing.intake.table import Cells, plain, read_tables
+from classify_route.routing.item import Item
+from classify_route.routing.review.answering import TYPE, Reply
+from classify_route.routing.review.questions import Queue, choices, handle, questions
+from classify_route.routing.rules.fields import Role
+from classify_route.routing.run import Run
+from classify_route.routing.subjects import subject_of
+from classify_route.routing.wording import listed
+
+HEADER = ("id", "type", "choices", "hold", "question", "title", "file", "key")
+
+_ANSWER_COLUMNS = ("type", "answer", "content type", "content_type", "decision", "label")
+_NAMING_COLUMNS = ("key", "id", "file")
+
+
+def title_of(item: Item, run: Run) -> str:
+    values = subject_of(item, run.collection).values
+    return next((v for path, v in values if run.rules.names.describe(path).role is Role.TITLE), "")
+
+
+def question_rows(run: Run) -> Iterator[tuple[str, ...]]:
+    for question in questions(run):
+        for item in question.items:
+            asks = question.cause
+            offered = listed(choices(run, [item]), most=20)
+            if question.queue is Queue.STRUCTURE:
+                offered = "compound or batch"
+            elif question.queue is Queue.RESTRICTED:
+                offered, asks = "", f"{asks}. Only `classify-route release` lifts this"
+            elif question.queue is Queue.FAULT:
+                asks = item.verdict.reason
+            hold, title = str(item.verdict.hold), title_of(item, run)
+            yield item.id, "", offered, hold, asks, title, item.file or "", handle(item.id)
+
+
+def read_replies(path: Path, encoding: str | None, run: Run) -> list[Reply]:
+    def score(cells: Cells) -> int:
+        names = {cell.lower() for cell in cells}
+        return bool(names & {*_ANSWER_COLUMNS}) * len(names & {*_NAMING_COLUMNS})
+
+    table = next((each for each in read_tables(path, encoding, score) if each.header), None)
+    if table is None:
+        raise InputError(f"{path}: has no header with an id and a type. Start from `review --csv`.")
+    header = [cell.lower() for cell in table.header]
+    answer_column = next(name for name in _ANSWER_COLUMNS if name in header)
+    by_key = {handle(item.id): item for item in run.items}
+    replies: dict[str, Reply] = {}
+    problems = []
+    for number, cells in table.rows:
+        row = dict(zip(header, cells, strict=False))
+        place, answer = f"{path}, row {number}", row.get(answer_column, "")
+        if not answer or [cell.lower() for cell in cells] == header:
+            continue
+        name = plain(row.get("id") or row.get("file") or "")
+        # The key is there because a spreadsheet turns the id 007 into 7, and 3-1 into a date.
+        if keyed := by_key.get(row.get("key", "").lower()):
+            other = run.find(name)
+            if other and other is not keyed and not name[:1].isdigit():
+                problems.append(f'{place}: its key is that of "{keyed.id}". Sort whole rows only.')
+            name = keyed.id
+        first = replies.setdefault(name, Reply(name, TYPE, answer, place))
+        if first.value.lower() != answer.lower():
+            earlier = first.place.rpartition(", ")[2]
+            problems.append(f'{place}: "{name}" has another answer on {earlier}. Keep one.')
+    if problems:
+        raise refusal(problems)
+    return list(replies.values())

@@ -1,0 +1,1 @@
+"""A recording becomes a transcript, with Whisper on this machine."""

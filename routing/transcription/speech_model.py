@@ -1,0 +1,115 @@
+"""Finds a Whisper model's files, and loads them into openai-whisper."""
+
+import os
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from classify_route.routing.classifier.hub import model_file
+from classify_route.routing.documents import read_json
+from classify_route.routing.errors import InputError, ModelUnavailable
+
+DEFAULT_SPEECH_MODEL = "openai/whisper-small@973afd24965f72e36ca33b3055d56a652f456b4d"
+
+_SIZE = re.compile(r"(tiny|base|small|medium)(\.en)?|large(-v\d)?(-turbo)?")
+_DIMENSIONS = {
+    "n_mels": "num_mel_bins",
+    "n_audio_ctx": "max_source_positions",
+    "n_audio_state": "d_model",
+    "n_audio_head": "encoder_attention_heads",
+    "n_audio_layer": "encoder_layers",
+    "n_vocab": "vocab_size",
+    "n_text_ctx": "max_target_positions",
+    "n_text_state": "d_model",
+    "n_text_head": "decoder_attention_heads",
+    "n_text_layer": "decoder_layers",
+}
+# From the hub's names for the weights to openai-whisper's, in the order to apply them.
+_RENAMED = {
+    "model.": "",
+    ".layers.": ".blocks.",
+    "self_attn_layer_norm": "attn_ln",
+    "encoder_attn_layer_norm": "cross_attn_ln",
+    "final_layer_norm": "mlp_ln",
+    "self_attn": "attn",
+    "encoder_attn": "cross_attn",
+    "q_proj": "query",
+    "k_proj": "key",
+    "v_proj": "value",
+    "out_proj": "out",
+    "fc1": "mlp.0",
+    "fc2": "mlp.2",
+    "embed_positions.weight": "positional_embedding",
+    "embed_tokens": "token_embedding",
+    "encoder.layer_norm": "encoder.ln_post",
+    "decoder.layer_norm": "decoder.ln",
+}
+
+
+def require_whisper() -> None:
+    if find_spec("whisper") is None:
+        raise InputError(
+            'Transcribing needs the transcribe extra. In a clone, run: pip install ".[transcribe]"'
+        )
+
+
+def speech_source(model: str | None) -> str:
+    """An absolute folder or checkpoint, or `org/name@revision`."""
+    if model and os.path.exists(path := os.path.expanduser(model)):
+        return os.path.realpath(path)
+    name = f"openai/whisper-{model}" if model and _SIZE.fullmatch(model) else model
+    if name is None or name == DEFAULT_SPEECH_MODEL.partition("@")[0]:
+        return DEFAULT_SPEECH_MODEL
+    if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*(@[\w./-]+)?", name) or name.endswith(".pt"):
+        raise InputError(
+            f'The speech model "{model}" is no file, folder or hub name. Try openai/whisper-small.'
+        )
+    return name if "@" in name else f"{name}@main"
+
+
+def fetch(source: str, offline: bool, announce: Callable[[str], None]) -> tuple[Any, Path]:
+    """The model's configuration, where it has one apart, and its weights."""
+    if os.path.isfile(source):
+        return None, Path(source)
+    config = read_json(model_file(source, "config.json", offline=offline, announce=announce))
+    kind = config.get("model_type") if isinstance(config, dict) else None
+    if kind != "whisper":
+        raise InputError(f'{source} is a "{kind}" model. Name a Whisper model.')
+    return config, model_file(source, "model.safetensors", offline=offline, announce=announce)
+
+
+@lru_cache(maxsize=1)
+def load(source: str, offline: bool, device: str | None) -> Any:
+    import torch
+    import whisper
+    from safetensors.torch import load_file
+
+    config, weights = fetch(source, offline, lambda _: None)
+    try:
+        if config is None:
+            checkpoint = torch.load(weights, map_location="cpu", weights_only=True)
+            dimensions, state = checkpoint["dims"], checkpoint["model_state_dict"]
+        else:
+            dimensions = {ours: config[theirs] for ours, theirs in _DIMENSIONS.items()}
+            saved = load_file(weights)
+            state = {_renamed(name): saved[name] for name in saved if name != "proj_out.weight"}
+        model = whisper.Whisper(whisper.ModelDimensions(**dimensions))
+        model.load_state_dict(state)
+    except Exception as error:  # torch and safetensors raise many kinds
+        cause = str(error).partition("\n")[0][:200]
+        raise ModelUnavailable(
+            f"{source} is not a whole Whisper model ({cause}). Fetch it again."
+        ) from None
+    try:
+        return model.to(device or ("cuda" if torch.cuda.is_available() else "cpu")).eval()
+    except (RuntimeError, AssertionError) as error:
+        raise ModelUnavailable(f"--device {device} cannot be used ({error}). Try cpu.") from None
+
+
+def _renamed(name: str) -> str:
+    for theirs, ours in _RENAMED.items():
+        name = name.replace(theirs, ours)
+    return name

@@ -1,0 +1,105 @@
+"""Gets per-file work done: from the cache where it can, and by the workers where it must."""
+
+import os
+import time
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Self
+
+from classify_route.routing.cache import Cache, stamp
+from classify_route.routing.errors import InputError
+from classify_route.routing.places import cache_folder
+from classify_route.routing.reporter import Reporter
+from classify_route.routing.workers import Failure, Job, LocalPool, Pool, Task, run_jobs
+
+_SAVE_SECONDS = 1
+
+
+class CachedTask(Task):
+    name: str
+    label: str
+
+    @property
+    @abstractmethod
+    def version(self) -> str:
+        """Changes whenever the same file could give another result."""
+
+    def is_lasting(self, result: bytes) -> bool:
+        return True
+
+
+class Workshop:
+    def __init__(
+        self, jobs: int | None, scheduler: str | None, use_cache: bool, reporter: Reporter
+    ) -> None:
+        self._jobs, self.scheduler, self.reporter = jobs, scheduler, reporter
+        self._cache = Cache(cache_folder() / "files.sqlite" if use_cache else None)
+        self._pool: Pool | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cache.close()
+        if self._pool:
+            self._pool.close()
+            self._pool = None
+
+    @property
+    def pool(self) -> Pool:
+        if self._pool is None:
+            if self.scheduler:
+                from classify_route.routing.cluster import DaskPool
+
+                self._pool = DaskPool(self.scheduler)
+            else:
+                self._pool = LocalPool(self._jobs)
+        return self._pool
+
+    def results(self, task: CachedTask, jobs: Sequence[Job]) -> dict[Job, bytes | Failure]:
+        done: dict[Job, bytes | Failure] = {}
+        waiting: list[Job] = []
+        versions: list[str] = []
+        version = task.version if jobs else ""
+        for job in dict.fromkeys(jobs):
+            try:
+                of_file = f"{version} {stamp(os.stat(job[0]))}"
+            except (OSError, ValueError):
+                of_file = ""
+            if of_file and (saved := self._cache.get(_key(task, job), of_file)):
+                done[job] = saved
+            else:
+                waiting.append(job)
+                versions.append(of_file)
+        if waiting:
+            self._work(task, waiting, versions, done)
+        return done
+
+    def _work(
+        self,
+        task: CachedTask,
+        jobs: Sequence[Job],
+        versions: Sequence[str],
+        done: dict[Job, bytes | Failure],
+    ) -> None:
+        unsaved: list[tuple[str, str, bytes]] = []
+        saved_at = time.monotonic()
+        try:
+            with self.reporter.progress(task.label, len(jobs)) as advance:
+                for batch in run_jobs(self.pool, task, jobs):
+                    for index, result in batch:
+                        done[jobs[index]] = result
+                        if versions[index] and type(result) is bytes and task.is_lasting(result):
+                            unsaved.append((_key(task, jobs[index]), versions[index], result))
+                    advance(len(batch))
+                    if time.monotonic() - saved_at > _SAVE_SECONDS:
+                        self._cache.put(unsaved)
+                        unsaved, saved_at = [], time.monotonic()
+        except ImportError as error:
+            raise InputError(f"a library is missing ({error}). Install the tool again.") from None
+        finally:
+            self._cache.put(unsaved)
+
+
+def _key(task: CachedTask, job: Job) -> str:
+    return f"{task.name} {job[1]} {job[0]}"
