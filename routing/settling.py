@@ -60,7 +60,7 @@ class Settler:
             case = Case(self._subject(item), answer, stated, item.picture)
             own = Verdict((), "") if item.problem else decide(case, self._rules, self._policy)
             item.own_verdict, item.asked = own, asked
-        verdict, front = item.own_verdict, item.front and item.front.own_verdict
+        verdict, front = item.own_verdict, item.front.own_verdict if item.front else None
         if front is None or answer or Hold.FAULT in (verdict.hold, front.hold):
             return verdict
         if verdict.decided_by is Step.OVERRIDE and front.decided_by is not Step.PERSON:

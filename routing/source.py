@@ -198,6 +198,9 @@ def _remembered(setting: Setting, reuse: bool) -> Options:
     is_users = bool(setting.manifest.path and not (setting.followed or setting.files))
     profiles = [place / PROFILE_NAME for place in (folder, *([] if is_users else [Path.cwd()]))]
     model = saved.get("model")
+    choices: dict[str, Any] = {
+        n: getattr(asked, n) or (reuse and bool(saved.get(n))) for n in _CHOICES
+    }
     return replace(
         asked,
         inventory=asked.inventory or _resolved(saved.get("inventory"), folder),
@@ -211,7 +214,7 @@ def _remembered(setting: Setting, reuse: bool) -> Options:
         overrides=asked.overrides
         or _resolved(document.get("overrides"), folder)
         or next(filter(holds_overrides, (folder / "overrides", Path.cwd() / "overrides")), None),
-        **{name: getattr(asked, name) or (reuse and bool(saved.get(name))) for name in _CHOICES},
+        **choices,
     )
 
 

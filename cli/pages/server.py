@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 from flask import Flask, Response, abort, jsonify, request, send_file
-from waitress import create_server
+from waitress.server import create_server
 
 from classify_route.cli.pages import views
 from classify_route.cli.terminal import show

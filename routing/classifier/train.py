@@ -17,7 +17,7 @@ from classify_route.routing.classifier.descriptions import (
     embed_texts,
     read_wording,
 )
-from classify_route.routing.classifier.head import LEARNED_HEAD, Head, load_head
+from classify_route.routing.classifier.head import Head, load_head
 from classify_route.routing.classifier.head_format import SHIPPED_HEAD, SHIPPED_THRESHOLDS
 from classify_route.routing.classifier.model import Encoder, prepare
 from classify_route.routing.classifier.training import (
@@ -27,6 +27,7 @@ from classify_route.routing.classifier.training import (
     trials_of,
 )
 from classify_route.routing.errors import InputError, ModelUnavailable
+from classify_route.routing.places import LEARNED_HEAD
 from classify_route.routing.rules.looks import choose
 
 

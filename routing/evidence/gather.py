@@ -157,11 +157,9 @@ def _beside_given(read: Facts, item: Item, rules: Rulebook) -> Facts:
     given = item.facts
     if not item.given:
         return read
-    if given.pages and len(given.pages) != len(read.pages):
-        if rules.medium(read.mime_type) == "still":
-            item.warn(
-                f"stage 2 counts {len(given.pages)} pages, but the file has {len(read.pages) or 1}"
-            )
+    counts = len(given.pages), len(read.pages) or 1
+    if given.pages and counts[0] != counts[1] and rules.medium(read.mime_type) == "still":
+        item.warn(f"stage 2 counts {counts[0]} pages, but the file has {counts[1]}")
     recognised = rules.medium(read.mime_type) is not None
     return read._replace(
         mime_type=read.mime_type if recognised else given.mime_type or read.mime_type,

@@ -68,7 +68,7 @@ def read_description(path: Path) -> Values:
         fields = read_json(path)
         is_transcript = isinstance(fields, dict) and {"segments", "text"} & fields.keys()
         return flatten(fields) if isinstance(fields, dict) and not is_transcript else []
-    found = [((name,), value) for name, value in described(read_xml(path))]
+    found: Values = [((name,), value) for name, value in described(read_xml(path))]
     # XMP describes the file and not the original, so only its rights count.
     if path.suffix.lower() == ".xmp":
         return [field for field in found if field[0][0] not in ("type", "format", "title")]

@@ -72,8 +72,8 @@ class Holdings:
         self.ledger.files |= dict.fromkeys(unlisted if rows_only else (), Use.UNLISTED)
         paths = sorted(types) if rows_only else self._without_sheets(sorted(matcher.paths), start)
         for item in preorder(self._arrange(paths, start, self.declarations)[0]):
-            if mime_type := types.get(item.file or ""):
-                item.given = {"mime_type": mime_type}
+            if types.get(item.file or ""):
+                item.given = {"mime_type": types[item.file or ""]}
             yield item
         # Folders above the surveyed one say nothing of its files.
         top = posixpath.commonprefix(

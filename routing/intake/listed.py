@@ -100,9 +100,9 @@ def _item(entry: dict[str, Any]) -> Item:
 def _outside(item: Item, holdings: Holdings) -> str | None:
     given = item.given or NOTHING
     for file in (item.file, given.get("ocr_file"), given.get("transcript_file")):
-        if file and _MAY_LEAVE.search(file) and not is_url(file):
-            if not holdings.collection.contains(file.replace("\\", "/")):
-                return str(file)
+        may_leave = file and _MAY_LEAVE.search(file) and not is_url(file)
+        if may_leave and not holdings.collection.contains(str(file).replace("\\", "/")):
+            return str(file)
     return None
 
 
@@ -134,8 +134,8 @@ def _sidecars(folder: str, listed: frozenset[str], holdings: Holdings) -> dict[s
     for filename in sorted(holdings.collection.listing(folder)):
         if filename.rpartition(".")[2].lower() in naming.sidecar_extensions:
             path = posixpath.join(folder, filename)
-            if path not in listed and path not in holdings.ours and printable(path) == path:
-                if not structure_reader(holdings.collection.path(path)):
-                    for stem in naming.partner_stems(naming.parse(path)):
-                        found[stem].append(path)
+            is_free = path not in listed and path not in holdings.ours and printable(path) == path
+            if is_free and not structure_reader(holdings.collection.path(path)):
+                for stem in naming.partner_stems(naming.parse(path)):
+                    found[stem].append(path)
     return found

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
 _ONE_THING = ("page", "track", "side", "leaf", "image", "canvas")
+_TEXTS = ("book", "monograph", "volume", "newspaper", "issue", "manuscript")
 _FOLDERS = ("directory", "folder")
 _NOT_CONTENT = ("submissiondocumentation", "metadata", "license", "deleted")
 
@@ -122,9 +123,8 @@ class _Mets:
     ) -> None:
         if label and (text := element.get("LABEL")):
             add_field(metadata, label, text)
-        if label == "title" and (kind := element.get("TYPE", "").rpartition(":")[2]):
-            if kind.lower() in ("book", "monograph", "volume", "newspaper", "issue", "manuscript"):
-                metadata.setdefault("type", "text")
+        if label == "title" and element.get("TYPE", "").rpartition(":")[2].lower() in _TEXTS:
+            metadata.setdefault("type", "text")
         for name in self._links(element):
             if (section := self._sections.get(name)) is not None:
                 for field in self._fields_of(section):

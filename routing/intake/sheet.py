@@ -100,7 +100,8 @@ def _rows(table: Table, columns: Columns, path: Path, ledger: Ledger) -> list[Ro
     has_comments = "cmodel" in keys or any(name.lower().startswith("field_") for name in header)
     _report_header(header, at, columns, path, ledger)
 
-    rows, collections, by_position, skipped = [], set(), {}, 0
+    rows, collections, skipped = [], set(), 0
+    by_position: dict[str, Row] = {}
     for number, cells in table.rows:
         values = {p: [cells[n] for n in at[p] if n < len(cells) and cells[n]] for p in at}
         first = {purpose: next(iter(found), "") for purpose, found in values.items()}
@@ -157,12 +158,11 @@ def _report_header(
     gate, settings = columns.rules.gate, columns.rules.settings.restrictions
     spelt_right = set(map(columns.key, [*settings.access_fields, *settings.restriction_fields]))
     for name in header:
-        if name and gate.strictness((name,)) > Strictness.RIGHTS:
-            if columns.key(name) not in spelt_right:
-                ledger.warnings.append(
-                    f"{path.name}: the column {quoted(name)} is not one that the rules map. "
-                    "It is scanned as an access field."
-                )
+        if columns.key(name) not in spelt_right and gate.strictness((name,)) > Strictness.RIGHTS:
+            ledger.warnings.append(
+                f"{path.name}: the column {quoted(name)} is not one that the rules map. "
+                "It is scanned as an access field."
+            )
 
 
 def _split(cell: str) -> list[str]:

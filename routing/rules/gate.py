@@ -147,12 +147,12 @@ class Gate:
 
     def _judge(self, field: str, value: str, strictness: Strictness) -> tuple[Clause, ...]:
         found = []
+        stands_alone = strictness > Strictness.RIGHTS and URL.fullmatch(value.strip())
         for link in URL.findall(value):
             if any(part in link.lower() for part in self._rules.links):
                 found.append(Clause(field, link, cultural="localcontexts" in link.lower()))
-            elif strictness > Strictness.RIGHTS and URL.fullmatch(value.strip()):
-                if not any(part in link.lower() for part in self._rules.open_links):
-                    found.append(Clause(field, link))
+            elif stands_alone and not any(part in link.lower() for part in self._rules.open_links):
+                found.append(Clause(field, link))
         # Tags are dropped, but not their words: "<restricted>" may be a cataloguer's brackets.
         text = URL.sub(" ", html.unescape(value))
         if "</" in text or "/>" in text or "<br>" in text:

@@ -25,11 +25,11 @@ class Format(NamedTuple):
 
 def read_format(facts: Facts, rules: Rulebook) -> Format:
     medium, reason = _medium(facts, rules)
-    media = ("audio", "video") if medium == "container" else (medium,) if medium else ()
+    media = _spelt_out(medium)
     stated = rules.medium(facts.stated_mime_type)
     if stated and stated != medium and not (stated in RECORDINGS and medium in RECORDINGS):
         reason = f"stage 2 says {facts.stated_mime_type}, but {reason}"
-        media = (*media, *(("audio", "video") if stated == "container" else (stated,)))
+        media = (*media, *_spelt_out(stated))
         medium = "disputed"
     elif not facts.mime_type and not medium:
         media = ("still", "text", "model", "audio", "video")
@@ -39,6 +39,10 @@ def read_format(facts: Facts, rules: Rulebook) -> Format:
         return Format(medium, possible, possible, reason)
     shipped = tuple(name for name in possible if name not in rules.local_types)
     return Format(medium, shipped, possible, reason)
+
+
+def _spelt_out(medium: str | None) -> tuple[str, ...]:
+    return ("audio", "video") if medium == "container" else (medium,) if medium else ()
 
 
 def _medium(facts: Facts, rules: Rulebook) -> tuple[str | None, str]:

@@ -50,7 +50,7 @@ _ANYWHERE = (Reach.TERM, Reach.MEDIUM)
 class Vocabulary:
     def __init__(self, phrases: Mapping[Words, Term | Cue], rules: Overrides) -> None:
         # "StillImage" is also written "stillimage".
-        joined = {
+        joined: dict[Words, Term | Cue] = {
             ("".join(phrase),): term
             for phrase, term in phrases.items()
             if isinstance(term, Term) and term.reach is Reach.DCMI

@@ -5,9 +5,10 @@ import pytest
 from PIL import Image, ImageDraw
 
 from classify_route.routing.classifier import head as head_module
-from classify_route.routing.classifier.head import LEARNED_HEAD, load_head
+from classify_route.routing.classifier.head import load_head
 from classify_route.routing.classifier.training import ROUTES
 from classify_route.routing.errors import InputError
+from classify_route.routing.places import LEARNED_HEAD
 from classify_route.routing.rules.looks import choose
 
 

@@ -3,10 +3,11 @@ from dataclasses import replace
 import pytest
 
 from classify_route.routing.classifier.calibration import Figures
-from classify_route.routing.classifier.head import LEARNED_HEAD, load_head
+from classify_route.routing.classifier.head import load_head
 from classify_route.routing.classifier.learning import Example, Lesson, learn
 from classify_route.routing.classifier.training import ROUTES
 from classify_route.routing.errors import InputError
+from classify_route.routing.places import LEARNED_HEAD
 from classify_route.routing.rules.looks import choose
 
 LOCAL_ROUTES = ROUTES | {"newspaper": "serials"}
