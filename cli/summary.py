@@ -66,7 +66,7 @@ def _counts(run: Run, routed: Sequence[Row], held: Sequence[Row]) -> Iterator[tu
         yield "Held for", tally(Counter(row.hold or "" for row in held), list(Hold))
     if waiting := sum(bool(row.needs) for row in routed):
         yield "Waiting", f"{counted(waiting, 'recording')} with no transcript"
-    if ledger.files:
+    if ledger.files and (run.setting.followed or run.setting.files):
         yield "Files", f"{len(ledger.files):,}: {tally(Counter(ledger.files.values()), list(Use))}"
     if ledger.rows:
         yield "Rows", f"{ledger.rows.total():,}: {tally(ledger.rows)}"

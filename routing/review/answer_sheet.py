@@ -21,8 +21,9 @@ _NAMING_COLUMNS = ("key", "id", "file")
 
 
 def title_of(item: Item, run: Run) -> str:
-    values = subject_of(item, run.collection).values
-    return next((v for path, v in values if run.rules.names.describe(path).role is Role.TITLE), "")
+    values = reversed(subject_of(item, run.collection).values)
+    by_role = {run.rules.names.describe(path).role: value for path, value in values}
+    return by_role.get(Role.TITLE) or by_role.get(Role.CAPTION, "")[:200]
 
 
 def question_rows(run: Run) -> Iterator[tuple[str, ...]]:

@@ -64,7 +64,7 @@ def proposals(run: Run) -> list[Proposal]:
         and group not in ruled
         and not {"*", "?"} & set(group[1].removesuffix(".*"))
     ]
-    return sorted(found, key=lambda each: (-each.answers, each))
+    return found[::-1]  # what was answered last is freshest in mind
 
 
 def effect_of(proposal: Proposal, run: Run) -> Sequence[Change]:

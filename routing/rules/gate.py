@@ -2,8 +2,9 @@
 
 import html
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 from enum import Enum, IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
@@ -23,7 +24,7 @@ from classify_route.routing.wording import quoted
 from classify_route.schemas.overrides import Restrictions
 
 _CLAUSE = re.compile(r"[;|]|(?<=[^\W\d]{3})[.!](?:\s|$)|(?<=\d)\.(?:\s|$)|\n\s*\n")
-_LIKE = 0.84  # how near a misspelt header must be
+_LONG_CLAUSE = 160
 _NOT_OPEN = frozenset({"not", "never", "but", "only", "after", "from", "when", "once", "if"})
 
 
@@ -46,6 +47,7 @@ class Clause(NamedTuple):
     field: str
     text: str
     cultural: bool = False
+    trigger: str = ""  # the first word of the phrase that stops it
 
     @property
     def key(self) -> str:
@@ -54,7 +56,9 @@ class Clause(NamedTuple):
 
     def __str__(self) -> str:
         mark = ", a mark of cultural sensitivity" if self.cultural else ""
-        return f"{self.field} says {quoted(self.text, 160)}{mark}"
+        start = max(0, fold(self.text).find(self.trigger) - 40) * (len(self.text) > _LONG_CLAUSE)
+        excerpt = f"…{self.text[start:]}" if start else self.text
+        return f"{self.field} says {quoted(excerpt, _LONG_CLAUSE)}{mark}"
 
 
 def senses_of(rules: Restrictions, reuse_stops: bool) -> dict[Words, Sense]:
@@ -134,14 +138,13 @@ class Gate:
         for key in (field.keys[-1].rstrip("0123456789"), *keys):
             if key.startswith(("accession", "accessed", "accessib", "accessor")):
                 continue
-            if close := get_close_matches(key, self._fields, n=1, cutoff=_LIKE):
-                if key.startswith("use") or abs(len(key) - len(close[0])) > 2:
-                    continue
-                return self._fields[close[0]]
+            if key in self._fields:
+                return self._fields[key]
+            for name, strictness in self._fields.items():
+                if _is_misspelling(key, name):
+                    return strictness
         for word in spelt(uncamel(" ".join(path))):
-            if word in self._rules.rights_words or (
-                len(word) > 4 and get_close_matches(word, self._rules.rights_words, 1, 0.82)
-            ):
+            if any(word == name or _is_misspelling(word, name) for name in self._rules.rights_words):
                 return Strictness.RIGHTS
         return Strictness.OTHER
 
@@ -158,11 +161,11 @@ class Gate:
         if "</" in text or "/>" in text or "<br>" in text:
             text = MARKUP.sub(" ", text)
         for clause in filter(None, map(str.strip, _CLAUSE.split(text))):
-            if sense := self._stop_in(words(clause), strictness):
-                found.append(Clause(field, clause, sense is Sense.CULTURAL))
+            if stop := self._stop_in(words(clause), strictness):
+                found.append(Clause(field, clause, stop[1] is Sense.CULTURAL, stop[0]))
         return tuple(found)
 
-    def _stop_in(self, text: Words, strictness: Strictness) -> Sense | None:
+    def _stop_in(self, text: Words, strictness: Strictness) -> tuple[str, Sense] | None:
         matches = list(self._phrases.every(text))
         harmless = [(at, end) for at, end, sense in matches if sense in (Sense.OPEN, Sense.PASS)]
         covered: dict[int, int] = {}  # for each word, the end of the harmless phrase over it
@@ -172,18 +175,27 @@ class Gate:
         left = [(text[at:end], sense) for at, end, sense in matches if covered.get(at, 0) < end]
         if strictness is Strictness.OTHER:
             left = [match for match in left if match[0] in self._unmistakable]
-        senses = {sense for _, sense in left}
+        senses = {sense: phrase[0] for phrase, sense in left}
         for sense in (Sense.CULTURAL, Sense.STOP):
             if sense in senses:
-                return sense
+                return senses[sense], sense
         if strictness is Strictness.OTHER:
             return None
         if strictness is Strictness.RIGHTS:
             says_open = any(s is Sense.OPEN and end - at > 1 for at, end, s in matches)
-            return Sense.STOP if says_open and Sense.EXCEPTION in senses else None
+            return ("", Sense.STOP) if says_open and Sense.EXCEPTION in senses else None
         open_answers = self._yes if strictness is Strictness.ACCESS else self._no
         if not text or text in open_answers or text in self._blank:
             return None
         rest = {word for position, word in enumerate(text) if position not in covered}
         qualified = Sense.EXCEPTION in senses or not _NOT_OPEN.isdisjoint(rest)
-        return Sense.STOP if qualified or not harmless else None
+        return ("", Sense.STOP) if qualified or not harmless else None
+
+
+def _is_misspelling(typed: str, name: str) -> bool:
+    """A short word with one letter changed is often another word: content, consent."""
+    if min(len(typed), len(name)) < 5 or abs(len(typed) - len(name)) > 2 or typed[0] != name[0]:
+        return False
+    changes = Counter(typed) - Counter(name), Counter(name) - Counter(typed)
+    is_slip = len(name) > 9 or sum(change.total() for change in changes) <= 1
+    return is_slip and SequenceMatcher(None, typed, name).ratio() >= (0.85 if any(changes) else 0.8)

@@ -26,6 +26,8 @@ class Vote(NamedTuple):
     names_type: bool = True  # a title can settle the route, but not the type
 
     def __str__(self) -> str:
+        if self.rank == DCMI_TYPE and len(self.types) > 2:
+            return f"{self.field} says {quoted(self.value)}, which settles nothing"
         verb = "hints at" if self.hedged else "names" if self.names_type else "points to"
         return f"{self.field} says {quoted(self.value)}, which {verb} {listed(self.types)}"
 
@@ -100,7 +102,6 @@ def weigh(votes: Sequence[Vote], candidates: Types, rules: Rulebook) -> Hint | N
 
 def _agree(votes: Sequence[Vote], candidates: Types, rules: Rulebook) -> Hint:
     rank, wordy = votes[0].rank, any(vote.wordy for vote in votes)
-    # "Text; Image" allows both, where two form terms must both hold.
     if rank == DCMI_TYPE:
         return Hint(_either(vote.types for vote in votes), rank, _reasons(votes, "; "))
     if shared := _common(vote.types for vote in votes):
@@ -114,20 +115,19 @@ def _agree(votes: Sequence[Vote], candidates: Types, rules: Rulebook) -> Hint:
 
 
 def _field_votes(field: str, value: str, terms: Terms) -> list[Vote]:
-    if any(term.reach not in (Reach.MATERIAL, Reach.DCMI) for term in terms):
-        terms = tuple(term for term in terms if term.reach is not Reach.MATERIAL)
-    return [
-        Vote(
-            WEAK if term.hedged else DCMI_TYPE if term.reach is Reach.DCMI else FORM_FIELD,
-            term.types,
-            field,
-            value,
-            term.wordy,
-            term.hedged,
-        )
-        for term in dict.fromkeys(terms)
-        if term.types
+    named = [term for term in terms if term.reach not in (Reach.MATERIAL, Reach.DCMI)]
+    named = named or [term for term in terms if term.reach is Reach.MATERIAL]
+    votes = [
+        Vote(WEAK if term.hedged else FORM_FIELD, term.types, field, value, term.wordy, term.hedged)
+        for term in dict.fromkeys(named)
     ]
+    # DCMI types add up, so "Text; Image" is either. But "Image;MovingImage" is the narrower one.
+    broad = [term for term in terms if term.reach is Reach.DCMI]
+    if types := _either(term.types for term in broad):
+        hedged = any(term.hedged for term in broad)
+        types = ("video",) if "video" in types else types
+        votes.append(Vote(WEAK if hedged else DCMI_TYPE, types, field, value, hedged=hedged))
+    return votes
 
 
 def _weak_vote(
@@ -165,10 +165,6 @@ def _count_possible(votes: Sequence[Vote], possible: Types, subject: Subject) ->
             kept.append(vote._replace(types=types, rank=WEAK, hedged=True))
         else:
             kept.append(vote if types == vote.types else vote._replace(types=types))
-    # "Image;MovingImage" is one statement, and its narrower half is the meaning.
-    moving = {(v.field, v.value) for v in kept if v.rank == DCMI_TYPE and v.types == ("video",)}
-    if moving:
-        kept = [v for v in kept if len(v.types) == 1 or (v.field, v.value) not in moving]
     counted = {(vote.field, vote.value) for vote in kept} if impossible else ()
     return Ballot(kept, [v for v in impossible if (v.field, v.value) not in counted], is_album)
 

@@ -168,7 +168,8 @@ class Vocabulary:
                 return terms, doubted, True
             elif isinstance(meaning, Term):
                 is_verb = text[end - 1].endswith("ing") and following in self._articles
-                if is_verb or following in self._not_before:
+                is_stray = meaning.reach is Reach.DCMI and end - start < len(text)
+                if is_verb or is_stray or following in self._not_before:
                     continue
                 if start == last_end and meaning.reach is not Reach.MATERIAL:
                     meaning = _qualified(terms.pop(), meaning)
@@ -179,10 +180,8 @@ class Vocabulary:
 
 def _qualified(first: Term, head: Term) -> Term:
     """Two terms side by side name one thing: "newspaper photograph", "lithograph print"."""
-    if head.reach is Reach.DCMI:
-        return first
     shared = tuple(kind for kind in head.types if kind in first.types)
-    if shared and first.reach is not Reach.DCMI:
+    if shared:
         reach = Reach.MEDIUM if first.reach is Reach.MEDIUM else head.reach
         return head._replace(types=shared, reach=reach, wordy=first.wordy or head.wordy)
     return head

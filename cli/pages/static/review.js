@@ -63,7 +63,7 @@ function drawFrame() {
       ),
     ),
   );
-  $("round-heading").textContent = `This round: ${state.questions.length} of ${counted(state.questionCount, "question")}`;
+  $("round-heading").textContent = `${counted(state.questionCount, "question")} left`;
   $("undo").disabled = !state.canUndo;
   $("offer").hidden = !state.offer;
   if (state.offer) {
@@ -91,6 +91,12 @@ function drawQuestion(chosen) {
   drawAnswers();
   document.querySelector("main").scrollTop = 0;
   $("question").focus({ preventScroll: true });
+  drawBelow();
+}
+
+function drawBelow() {
+  const below = sheet?.below;
+  $("below").textContent = below ? `↓ ${below} more below` : "";
 }
 
 function roundEntry(each) {
@@ -106,8 +112,8 @@ function roundEntry(each) {
 function heading() {
   const shown = question.cards.length;
   const these = shown === 1 ? "this item" : `these ${shown} items`;
-  const where = question.folder ? ` in ${question.folder}` : "";
-  if (state.queue === "structure") return `Is ${question.folder} one work, or ${question.total} separate works?`;
+  const where = question.folder ? ` in “${question.folder}”` : "";
+  if (state.queue === "structure") return `Is “${question.folder}” one work, or ${question.total} separate works?`;
   if (state.queue === "restricted") return `May ${these}${where} go on to the language model?`;
   if (!question.choices.length) return `${capital(these)}${where} must be mended first`;
   return `What form ${shown === 1 ? "is" : "are"} ${these}${where}?`;
@@ -120,7 +126,7 @@ function guidance() {
   if (state.queue === "restricted") return `A release lifts this wording only, and is kept on record. Skip to keep the hold.${more}`;
   if (state.queue === "spot_check") return `These were routed. Say what each one is; the tool’s answer stays hidden.${more}`;
   if (!question.choices.length) return `Mend or replace the files, then check again.${more}`;
-  return `Held because ${question.cause}. Mark any exceptions, then answer for the rest.${more}`;
+  return `Held because ${question.cause}. Mark exceptions with the arrows and Shift + a number, then answer for the rest.${more}`;
 }
 
 function drawAnswers() {
@@ -237,5 +243,7 @@ $("zoom-pictures").addEventListener("click", () => $("zoom-pictures").classList.
 for (const button of document.querySelectorAll("[data-close]")) {
   button.addEventListener("click", () => button.closest("dialog").close());
 }
+document.querySelector("main").addEventListener("scroll", drawBelow);
+window.addEventListener("resize", drawBelow);
 document.addEventListener("keydown", onKey);
 update("state");

@@ -29,6 +29,11 @@ export class Sheet {
     return this.views.filter((view) => view.offsetTop === this.views[0].offsetTop).length;
   }
 
+  get below() {
+    const bottom = document.querySelector("main").getBoundingClientRect().bottom;
+    return this.views.filter((view) => view.getBoundingClientRect().top + view.offsetHeight / 2 > bottom).length;
+  }
+
   mark(value, index = this.at) {
     const card = this.cards[index];
     if (!card || (value && !this.exceptions.has(value))) return false;
@@ -70,8 +75,7 @@ export class Sheet {
       "li",
       { class: wide ? "card wide" : "card", focusin: () => (this.at = index) },
       this.#face(card, index),
-      card.title && element("p", { class: "title", title: card.title }, card.title),
-      element("p", { class: "name", title: card.id }, card.name),
+      element("p", { class: card.title ? "title" : "name", title: `${card.id}\n${card.title}` }, card.title || card.name),
       ...[card.problem, ...card.wording].map((text) => text && element("p", { class: "problem" }, capital(text))),
       element("p", { class: "guess" }),
       this.exceptions.size > 0 && select,
@@ -83,8 +87,8 @@ export class Sheet {
     const label = `${covered ? "Uncover" : "Enlarge"} ${card.title || card.name}`;
     const frame = element(
       "button",
-      { class: covered ? "frame covered" : "frame", "aria-label": label, click: () => this.#open(index) },
-      ...(covered ? ["Restricted. Click to look."] : pictures(card, "small")),
+      { class: covered ? "frame covered" : card.player ? "frame short" : "frame", "aria-label": label, click: () => this.#open(index) },
+      ...(covered ? ["Restricted. Click to look."] : card.player ? ["Catalogue fields"] : pictures(card, "small")),
     );
     return element("div", { class: "face" }, frame, !covered && card.player && player(card));
   }
@@ -129,5 +133,6 @@ function pictures(card, size) {
 function player(card) {
   // A browser that cannot play the file goes on to the excerpt.
   const sources = ["file", "excerpt"].map((form) => element("source", { src: `recording/${card.key}/${form}` }));
-  return element(card.player, { controls: "", preload: "none", "aria-label": `Play ${card.name}` }, ...sources);
+  const poster = card.pictures.length ? `picture/${card.key}/small` : null;
+  return element(card.player, { controls: "", preload: "none", poster, "aria-label": `Play ${card.name}` }, ...sources);
 }
