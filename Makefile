@@ -32,6 +32,7 @@ $(BIN)/pip:
 
 .venv/installed: $(SETUP) | $(BIN)/pip
 	$(INSTALL) --editable .
+	$(BIN)/python -m compileall -q cli routing schemas
 	touch $@
 
 # mypy and import-linter need the folders under the name that they install as.

@@ -60,7 +60,7 @@ def explanation(item: Item, run: Run) -> Iterator[str]:
         ("reason", verdict.reason),
         *(("note", remark) for remark in verdict.remarks),
         *(
-            ("history", f"{each['action']}: {said(each)}")
+            ("history", said(each))
             for each in run.manifest.document["decisions"]
             if each["item"] == item.id
         ),

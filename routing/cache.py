@@ -51,7 +51,9 @@ class Cache:
     def _database(self) -> sqlite3.Connection | None:
         if self._connection is None and self._file:
             self._file.parent.mkdir(parents=True, exist_ok=True)
-            self._connection = sqlite3.connect(self._file, timeout=_WAIT_SECONDS)
+            self._connection = sqlite3.connect(
+                self._file, timeout=_WAIT_SECONDS, check_same_thread=False
+            )
             self._connection.executescript(
                 "PRAGMA synchronous = OFF;"
                 "CREATE TABLE IF NOT EXISTS results (key PRIMARY KEY, value, checksum)"

@@ -46,9 +46,10 @@ class Collection:
 
     def contains(self, file: str) -> bool:
         """Whether the file lies below the root, once links are followed."""
-        if "\0" in file:
+        try:
+            return os.path.join(os.path.realpath(self.path(file)), "").startswith(self._real_prefix)
+        except ValueError:  # no file can have such a name
             return False
-        return os.path.join(os.path.realpath(self.path(file)), "").startswith(self._real_prefix)
 
     def relative(self, path: Path) -> str:
         return Path(os.path.relpath(path, self.root)).as_posix()

@@ -26,18 +26,22 @@ class Answers:
 
 
 def standing(decisions: Sequence[Decision]) -> list[Decision]:
-    stacks: dict[tuple[str, str], list[int]] = defaultdict(list)
+    stacks: dict[tuple[str, str, str | None], list[int]] = defaultdict(list)
     for position, decision in enumerate(decisions):
+        # After a rename, one id can have stood for two files.
+        name, seen = decision["item"], decision.get("fingerprint")
         if decision["action"] != "undo":
-            stacks[decision["item"], decision["action"]].append(position)
-        elif stack := stacks[decision["item"], decision["value"]]:
+            stacks[name, decision["action"], seen].append(position)
+        elif stack := stacks[name, decision["value"], seen]:
             stack.pop()
     return [decisions[at] for at in sorted(at for stack in stacks.values() for at in stack)]
 
 
 def said(decision: Decision) -> str:
     day = f" on {decision['when'][:10]}" if decision.get("when") else ""
-    return f"{decision.get('who') or 'a person'} decided {decision['value']}{day}"
+    deeds = {"release": "released it", "undo": f"withdrew a {decision['value']} decision"}
+    deed = deeds.get(decision["action"], f"decided {decision['value']}")
+    return f"{decision.get('who') or 'a person'} {deed}{day}"
 
 
 def structure_answers(decisions: Sequence[Decision]) -> dict[str, tuple[str, str]]:
@@ -86,16 +90,15 @@ def match_decisions(
             if by_print is None:
                 by_print = _by_fingerprint(items, prints)
             same = by_print.get(seen, [])
-            if item and item not in same:
-                answers.outdated[item] = decision
             if item not in same:
                 # With two copies of a renamed file, nobody knows which one was meant.
                 was_here, item = item, same[0] if len(same) == 1 else None
                 if was_here and item is None:
+                    answers.outdated[was_here] = decision
                     continue
         if item:
             answers.by_item.setdefault(item, []).append(decision)
-        elif decision["action"] != "structure":
+        elif (decision["action"], decision["value"]) != ("structure", "batch"):
             answers.orphans.append(decision)
     return answers
 

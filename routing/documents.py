@@ -28,7 +28,8 @@ _REMEDIES = {
     "string_type": "is not text. Put it in quotes",
     "string_too_short": "is empty. Give it a value, or remove it",
     "int_type": "is not a whole number. Write digits only, with no quotes",
-    "float_type": "is not a number. Write it with a decimal point and no quotes",
+    "float_type": "is not a number. Write it in digits, with no quotes",
+    "multiple_of": "is not a whole number. Round it",
     "bool_type": "is not true or false. Write one of those, with no quotes",
     "list_type": "is not a list. Put it in [ ]",
     "dict_type": "is not a set of keys and values. Put those in { }",
@@ -215,6 +216,8 @@ def _finite(text: str) -> float:
 def _check_depth(value: Any, path: Path) -> None:
     level = [value] if isinstance(value, dict | list) else []
     for _ in range(limits.NESTING):
+        if not level:
+            return
         level = [
             child
             for parent in level

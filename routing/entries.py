@@ -5,32 +5,42 @@ import zlib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from classify_route.routing.decisions import Fingerprints
 from classify_route.routing.item import NOTHING, Item
 from classify_route.routing.manifest import entry_id
 
 Entry = dict[str, Any]
 
-_OUR_KEYS = {"id", "file", "intake", "preprocessing", "record", "route"}
+OURS = "added_by_routing"
+
+_OUR_KEYS = {"id", "file", OURS, "preprocessing", "record", "route"}
 
 
 class Entries:
-    def __init__(self, document: Mapping[str, Any]) -> None:
+    def __init__(self, document: Mapping[str, Any], prints: Fingerprints) -> None:
+        self._prints = prints
         earlier = [*(document.get("retired") or ()), *document.get("items", ())]
-        self._unclaimed = {entry_id(entry): entry for entry in earlier if "intake" in entry}
+        self._unclaimed = {entry_id(entry): entry for entry in earlier if OURS in entry}
         self._by_file = {
             file: name
             for name, entry in self._unclaimed.items()
-            for file in (entry.get("file"), *(entry["intake"] or NOTHING).get("versions", ()))
+            for file in (entry.get("file"), *(entry[OURS] or NOTHING).get("versions", ()))
             if file and "#page=" not in name
         }
 
     def give(self, items: Sequence[Item]) -> None:
         ours = [item for item in items if item.entry is None]
         found = [self._unclaimed.pop(item.id, None) for item in ours]
+        by_print = {
+            str(last.get("fingerprint")): name
+            for name, entry in self._unclaimed.items()
+            if type(last := entry.get("route") or entry[OURS]) is dict and holds_others_work(entry)
+        }
         for item, entry in zip(ours, found, strict=True):
             if entry is None and self._unclaimed and not item.page:
-                # A new row or a new master renames an item, and must not shed its added fields.
-                names = (self._by_file.get(file or "") for file in (item.file, *item.versions))
+                # A new row, master or name must not shed the fields that others have added.
+                names = [self._by_file.get(file or "") for file in (item.file, *item.versions)]
+                names += [by_print.get(self._prints.of(item) or "")] if by_print else []
                 name = next((each for each in names if each in self._unclaimed), None)
                 entry = self._unclaimed.pop(name) if name else None
             item.entry = _refreshed(entry or {}, item)
@@ -42,7 +52,7 @@ class Entries:
 def holds_others_work(entry: Entry) -> bool:
     record = entry.get("record") or NOTHING
     context = record.get("collection_context") or NOTHING
-    copied = set((entry["intake"] or NOTHING).get("fields", "").split())
+    copied = set((entry[OURS] or NOTHING).get("fields", "").split())
     fields = {**(context.get("source_metadata") or {}), **(entry.get("preprocessing") or {})}
     return bool(
         entry.keys() - _OUR_KEYS
@@ -55,10 +65,11 @@ def holds_others_work(entry: Entry) -> bool:
 def _refreshed(entry: Entry, item: Item) -> Entry:
     entry["id"] = item.id
     _put(entry, "file", item.file)
-    intake = entry["intake"] = entry.get("intake") or {}
-    _put(intake, "versions", list(item.versions))
-    _put(intake, "sidecars", list(item.sidecars))
-    before = set(intake.get("fields", "").split())
+    mark = entry[OURS] = entry.get(OURS) or {}
+    mark.pop("fingerprint", None)
+    _put(mark, "versions", list(item.versions))
+    _put(mark, "sidecars", list(item.sidecars))
+    before = set(mark.get("fields", "").split())
     now: list[str] = []
     item.given = _merged(entry.get("preprocessing"), item.given, before, now)
     _put(entry, "preprocessing", item.given)
@@ -66,7 +77,7 @@ def _refreshed(entry: Entry, item: Item) -> Entry:
     context = record["collection_context"] = record.get("collection_context") or {}
     item.metadata = _merged(context.get("source_metadata"), item.metadata, before, now)
     context["source_metadata"] = item.metadata
-    _put(intake, "fields", " ".join(now))
+    _put(mark, "fields", " ".join(now))
     return entry
 
 

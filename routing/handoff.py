@@ -50,6 +50,7 @@ class Handoff:
     def _job(self, item: Item, row: Row) -> HandoffJob:
         entry, facts = item.entry or NOTHING, item.facts
         parts = [self._rows[part] for part in listed_parts(item)]
+        is_still = self._run.rules.medium(facts.mime_type) == "still"
         return HandoffJob(
             job_version=1,
             id=row.id,
@@ -63,7 +64,7 @@ class Handoff:
                 mime_type=facts.mime_type,
                 width=facts.width,
                 height=facts.height,
-                page_count=len(facts.pages) or (entry.get("preprocessing") or {}).get("page_count"),
+                page_count=len(facts.pages) or (1 if is_still else None),
                 duration_seconds=facts.duration,
                 duration_is_estimate=facts.duration_is_estimate,
             ),

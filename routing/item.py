@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from classify_route.routing.facts import Facts
-from classify_route.routing.rules.decide import Picture
+from classify_route.routing.rules.case import Picture
 from classify_route.routing.rules.fields import Values
 from classify_route.routing.rules.gate import Clause
 from classify_route.routing.verdict import Hold, Step, Verdict
@@ -20,7 +20,7 @@ _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+://|//|data:")
 
 
 def is_url(name: str) -> bool:
-    return bool(_URL.match(name))
+    return (":" in name or name.startswith("//")) and bool(_URL.match(name))
 
 
 class Whole(NamedTuple):
@@ -35,6 +35,13 @@ class Whole(NamedTuple):
 class Problem(NamedTuple):
     hold: Hold
     reason: str  # "cause: detail"
+
+
+OUTSIDE = "it lies outside the collection"
+
+
+def lies_outside(file: str) -> Problem:
+    return Problem(Hold.FAULT, f"{OUTSIDE}: {file} is not read. See --root")
 
 
 class Speech(NamedTuple):
@@ -68,6 +75,7 @@ class Item:
     around: Values | tuple[()] = ()  # fields of its bag or folder, which only the gate reads
     whole: Whole | None = None
     front: "Item | None" = None  # set on a back
+    kin: tuple["Item", ...] = ()  # other wholes or versions, whose restrictions hold it too
     frames: int = 0  # of a film scan
     problem: Problem | None = None
     warnings: tuple[str, ...] = ()

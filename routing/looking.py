@@ -12,7 +12,7 @@ from classify_route.routing.errors import ModelUnavailable
 from classify_route.routing.evidence.tasks import readers_version
 from classify_route.routing.item import Item
 from classify_route.routing.options import Options
-from classify_route.routing.rules.decide import Picture
+from classify_route.routing.rules.case import Picture
 from classify_route.routing.rules.rulebook import Rulebook
 from classify_route.routing.workers import Failure
 from classify_route.routing.workshop import CachedTask, Workshop

@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 LEARNED_HEAD = "learned-head.json"  # in the overrides folder
 
 
 def cache_folder() -> Path:
+    from platformdirs import user_cache_path
+
     return Path(os.environ.get("CLASSIFY_ROUTE_CACHE") or user_cache_path("classify-route"))

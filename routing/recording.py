@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from classify_route.routing.decisions import Decision, said
-from classify_route.routing.entries import Entry, holds_others_work
+from classify_route.routing.entries import OURS, Entry, holds_others_work
 from classify_route.routing.item import NOTHING, Item
 from classify_route.routing.manifest import entry_id
 from classify_route.routing.rows import Row
@@ -62,6 +62,7 @@ def record(
     for entry in left_over:
         if isinstance(route_lost := entry.pop("route", None), dict):
             changes.append(Change(entry_id(entry), "removed", summary_of(route_lost), None))
+            entry[OURS] = {**(entry[OURS] or {}), "fingerprint": route_lost.get("fingerprint")}
         (entry.get("record") or {}).pop("target_schema", None)
     document["items"] = entries
     if retired := list(filter(holds_others_work, left_over)):

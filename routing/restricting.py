@@ -1,9 +1,10 @@
 """Runs the gate on each item, and passes its holds down to parts and up to wholes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from classify_route.routing.collection import Collection
 from classify_route.routing.decisions import Answers
+from classify_route.routing.entries import OURS
 from classify_route.routing.item import NOTHING, Item, Restriction
 from classify_route.routing.rules.fields import Values, flatten
 from classify_route.routing.rules.gate import Clause, Gate
@@ -13,7 +14,7 @@ from classify_route.routing.subjects import folder_of
 from classify_route.routing.verdict import Hold
 
 _ENTRY_KEYS = frozenset(
-    {"id", "file", "preprocessing", "record", "route", "intake", "transcription", "arrived_with"}
+    {"id", "file", "preprocessing", "record", "route", OURS, "transcription", "arrived_with"}
 )
 _RECORD_KEYS = frozenset({"target_schema", "collection_context"})
 _CONTEXT_KEYS = frozenset({"source_metadata", "is_part_of"})
@@ -50,7 +51,7 @@ def _beyond_source_metadata(item: Item) -> Values:
     context = record.get("collection_context") or NOTHING
     values: Values = []
     for part, ours in ((entry, _ENTRY_KEYS), (record, _RECORD_KEYS), (context, _CONTEXT_KEYS)):
-        if not ours.issuperset(part):
+        if not part.keys() <= ours:
             values += flatten({key: value for key, value in part.items() if key not in ours})
     return values
 
@@ -70,13 +71,20 @@ def apply_restrictions(items: Sequence[Item], answers: Answers) -> None:
     tops = [item for item in items if item.parent is None]
     for top in tops:
         if top.parts or top.clauses or top.restrictions:
-            _spread(top, [], None, answers)
+            _spread(top, [], {}, answers)
+    borrowed = {
+        item: found
+        for item in items
+        if item.kin and (found := [each for kin in item.kin for each in kin.restrictions])
+    }
     # Its file may be among those that have no row.
-    unplaced = next((i for i in items if i.lacks_file and i.row and i.restrictions), None)
-    if unplaced:
+    if unplaced := next((i for i in items if i.lacks_file and i.row and i.restrictions), None):
         doubt = Clause("the inventory", f"a restricted row, {unplaced.id}, matches no file")
-        for top in tops:
-            _spread(top, [], doubt, answers)
+        for item in items:
+            if item.lacks_row:
+                borrowed.setdefault(item, []).append(Restriction(doubt, item))
+    for top in tops if borrowed else ():
+        _spread(top, [], borrowed, answers)
     for item in items:
         if item.restrictions:
             _hold(item)
@@ -91,26 +99,26 @@ def apply_restrictions(items: Sequence[Item], answers: Answers) -> None:
 
 
 def _spread(
-    item: Item, inherited: list[Restriction], doubt: Clause | None, answers: Answers
+    item: Item,
+    inherited: list[Restriction],
+    borrowed: Mapping[Item, list[Restriction]],
+    answers: Answers,
 ) -> list[Restriction]:
     """Returns a few of the restrictions on the item and below it."""
-    clauses = [*(item.clauses or ()), *([doubt] if doubt and item.lacks_row else [])]
-    releases = answers.of(item, "release") if clauses else ()
-    released = {key for release in releases for key in release.get("clauses", ())}
-    own = [Restriction(clause, item) for clause in clauses if clause.key not in released]
+    own = [*(Restriction(clause, item) for clause in item.clauses or ()), *borrowed.get(item, ())]
+    if releases := answers.of(item, "release") if own else ():
+        lifted = {key for release in releases for key in release.get("clauses", ())}
+        own = [each for each in own if each.bearer is not item or each.clause.key not in lifted]
     down = [*own, *inherited][:_MOST_NAMED] if own else inherited
-    below = [each for part in item.parts for each in _spread(part, down, doubt, answers)]
-    item.restrictions = [*own, *inherited, *below[:_MOST_NAMED]]
+    below = [each for part in item.parts for each in _spread(part, down, borrowed, answers)]
+    item.restrictions = list(dict.fromkeys([*own, *inherited, *below[:_MOST_NAMED]]))
     return [*own, *below][:_MOST_NAMED]
 
 
 def _hold(item: Item) -> None:
     reasons = []
     for clause, bearer in item.restrictions[:_MOST_NAMED]:
-        whole = item.parent
-        while whole and whole is not bearer:
-            whole = whole.parent
-        owner = "" if bearer is item else f'in its {"whole" if whole else "part"} "{bearer.id}", '
+        owner = "" if bearer is item else f'on "{bearer.id}", '
         reasons.append(f"{owner}{clause}")
     verdict = item.verdict
     also = [f"it is also held for {verdict.hold}: {verdict.reason}"] if verdict.hold else []

@@ -25,7 +25,7 @@ from classify_route.routing.recording import record
 from classify_route.routing.reporter import Reporter
 from classify_route.routing.rows import Row, RowMaker
 from classify_route.routing.rule_files import load_rules
-from classify_route.routing.rules.decide import Policy
+from classify_route.routing.rules.case import Policy
 from classify_route.routing.settling import Settler
 from classify_route.routing.source import Kind, Source, kind_of, locate, remember
 from classify_route.routing.storage import locked
@@ -81,7 +81,7 @@ class Run:
         self.viewer = Viewer(self.options, self.collection, rules, self.workshop)
         policy = Policy(self.options.strict_types, self.options.cross_check)
         self._settler = Settler(self.collection, rules, policy)
-        self._entries = Entries(self.manifest.document)
+        self._entries = Entries(self.manifest.document, self.fingerprints)
         self.__dict__.pop("_by_id", None)
         if setting.followed and not setting.root.is_dir():
             raise self._root_is_absent()

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from classify_route.routing.collection import Collection
 from classify_route.routing.decisions import Answers, said
 from classify_route.routing.evidence.probe import MISSING
-from classify_route.routing.item import Item, Whole
+from classify_route.routing.item import OUTSIDE, Item, Whole
 from classify_route.routing.restricting import apply_restrictions, read_wording
-from classify_route.routing.rules.decide import Answer, Case, Policy, Stated, decide, within_policy
+from classify_route.routing.rules.case import Answer, Case, Policy, Stated
+from classify_route.routing.rules.decide import decide, within_policy
 from classify_route.routing.rules.local_rules import Subject
 from classify_route.routing.rules.rulebook import RECORDINGS, Rulebook
 from classify_route.routing.rules.wholes import stated_form
@@ -15,6 +16,7 @@ from classify_route.routing.subjects import subject_of
 from classify_route.routing.verdict import COMPOUND, Finding, Hold, Step, Verdict
 from classify_route.routing.wording import listed
 
+RESCANNED = "the file has changed since it was decided"
 ONE_WORK_OR_MANY = "is this numbered run one work, or a batch?"
 
 
@@ -45,7 +47,15 @@ class Settler:
             hold, reason = item.problem
             verdict = verdict.held(hold, reason, reason.partition(":")[0])
         if not answer and (earlier := self._answers.outdated.get(item)):
-            verdict = verdict.remarking(f"its file has changed since {said(earlier)}")
+            changed = f"its file has changed since {said(earlier)}"
+            is_plain = verdict.decided_by in (Step.OVERRIDE, Step.SIGNAL)
+            stands = item.whole or (is_plain and verdict.content_type == earlier["value"])
+            if verdict.hold or stands or earlier["action"] != "type":
+                verdict = verdict.remarking(changed)
+            else:
+                kinds = tuple(dict.fromkeys([*verdict.candidates, earlier["value"]]))
+                verdict = verdict.held(Hold.FORM, f"{changed}; now {verdict.reason}", RESCANNED)
+                verdict = verdict._replace(content_type=None, candidates=kinds)
         item.verdict = verdict.remarking(*item.warnings) if item.warnings else verdict
 
     def _subject(self, item: Item) -> Subject:
@@ -118,5 +128,5 @@ def _is_missing(part: Item) -> bool:
     if part.listed:
         return False
     if part.problem:
-        return part.problem.reason.startswith("it lies outside")
+        return part.problem.reason.startswith(OUTSIDE)
     return (part.facts.fault or "").startswith(MISSING)

@@ -7,6 +7,7 @@ from classify_route.routing import limits
 from classify_route.routing.collection import Collection
 from classify_route.routing.decisions import structure_answers
 from classify_route.routing.documents import read_bytes
+from classify_route.routing.entries import OURS
 from classify_route.routing.intake.descriptive import add_descriptions
 from classify_route.routing.intake.folders import Declarations
 from classify_route.routing.intake.holdings import Holdings
@@ -34,7 +35,7 @@ def take_in(
         setting.options.folders or "auto", structure_answers(document.get("decisions") or [])
     )
     holdings = Holdings(collection, Naming(rules), said, _our_own(setting, collection), ledger)
-    entries: list[dict[str, Any]] = [e for e in document.get("items", ()) if "intake" not in e]
+    entries: list[dict[str, Any]] = [e for e in document.get("items", ()) if OURS not in e]
     if setting.files:
         known = set(map(entry_id, entries))
         entries += [e for e in entries_for(setting.files, holdings) if e["file"] not in known]

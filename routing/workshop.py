@@ -4,6 +4,7 @@ import os
 import time
 from abc import abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Self
 
 from classify_route.routing.cache import Cache, stamp
@@ -33,17 +34,22 @@ class Workshop:
         self, jobs: int | None, scheduler: str | None, use_cache: bool, reporter: Reporter
     ) -> None:
         self._jobs, self.scheduler, self.reporter = jobs, scheduler, reporter
-        self._cache = Cache(cache_folder() / "files.sqlite" if use_cache else None)
+        self._use_cache = use_cache
         self._pool: Pool | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._cache.close()
+        if "_cache" in vars(self):
+            self._cache.close()
         if self._pool:
             self._pool.close()
             self._pool = None
+
+    @cached_property
+    def _cache(self) -> Cache:
+        return Cache(cache_folder() / "files.sqlite" if self._use_cache else None)
 
     @property
     def pool(self) -> Pool:
@@ -63,7 +69,7 @@ class Workshop:
         version = task.version if jobs else ""
         for job in dict.fromkeys(jobs):
             try:
-                of_file = f"{version} {stamp(os.stat(job[0]))}"
+                of_file = f"{version} {stamp(os.stat(job[0]))}" if self._use_cache else ""
             except (OSError, ValueError):
                 of_file = ""
             if of_file and (saved := self._cache.get(_key(task, job), of_file)):

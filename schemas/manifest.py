@@ -14,9 +14,9 @@ class Preprocessing(Open):
     """Stage 2's facts. Facts that routing reads for itself are never written here."""
 
     mime_type: str | None = None
-    width: int | None = Field(None, ge=0)
-    height: int | None = Field(None, ge=0)
-    page_count: int | None = Field(None, ge=0)
+    width: float | None = Field(None, ge=0, le=2**32, multiple_of=1)
+    height: float | None = Field(None, ge=0, le=2**32, multiple_of=1)
+    page_count: float | None = Field(None, ge=0, le=2**32, multiple_of=1)
     duration_seconds: float | None = Field(None, ge=0)
     ocr_text: str | None = None
     ocr_file: str | None = None
@@ -41,12 +41,13 @@ class Route(Open):
     fingerprint: str | None = Field(None, description="Of the file, where it was read.")
 
 
-class Intake(Open):
+class Addition(Open):
     """Marks an item that routing made from a folder, sheet or compound, and makes again."""
 
     versions: list[str] = []
     sidecars: list[str] = []
     fields: str = Field("", description="Checksums of the fields copied in, to tell later edits.")
+    fingerprint: str | None = Field(None, description="Of a retired item's file.")
 
 
 class Transcription(Open):
@@ -65,7 +66,7 @@ class ArrivingItem(Open):
     file: str | None = Field(None, min_length=1)
     preprocessing: Preprocessing | None = None
     record: OutsideRecord | None = None
-    intake: Intake | None = None
+    added_by_routing: Addition | None = None
     transcription: Transcription | None = None
     arrived_with: str | None = Field(None, description="The record's own `target_schema`.")
 

@@ -10,6 +10,13 @@ from classify_route.schemas.base import Closed
 Medium = Literal["still", "text", "model", "audio", "video"]
 
 
+def _compiled(pattern: str) -> re.Pattern[str]:
+    try:
+        return re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"{pattern} is no regular expression ({error}). Write .* for *") from None
+
+
 class Range(Closed):
     min: float = 0
     max: float | None = None
@@ -85,7 +92,10 @@ class Restrictions(Closed):
     open: list[str] = []
     reuse: list[str] = []
     reuse_stops: bool = False
+    reuse_links: list[str] = []
     exceptions: list[str] = []
+    neutral: list[str] = []
+    consent_fields: list[str] = []
     links: list[str] = []
     open_links: list[str] = []
     access_fields: list[str] = []
@@ -127,6 +137,12 @@ class Folders(Closed):
     camera_names: list[str] = []
     series_words: list[str] = []
 
+    @model_validator(mode="after")
+    def _targets_compile(self) -> Self:
+        for pattern in self.colour_targets:
+            _compiled(f"(?:{pattern})")
+        return self
+
 
 class Grouping(Closed):
     folder: str | None = Field(None, description="A folder below the root; * and ? are wildcards.")
@@ -141,11 +157,7 @@ class Grouping(Closed):
             if self.folder is None:
                 raise ValueError("a grouping names nothing. Give it a folder or a pattern")
             return self
-        try:
-            groups = re.compile(self.pattern).groupindex
-        except re.error as error:
-            raise ValueError(f"the pattern is no regular expression ({error}). Fix it") from None
-        if "work" not in groups:
+        if "work" not in _compiled(self.pattern).groupindex:
             raise ValueError("the pattern does not mark the work's name. Add (?P<work>...)")
         return self
 

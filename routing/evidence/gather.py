@@ -58,14 +58,14 @@ def gather_facts(
 def _given(given: Mapping[str, Any]) -> Facts:
     if not given:
         return Facts()
-    count = given.get("page_count") or 0
+    count = int(given.get("page_count") or 0)
     if count > limits.PAGES:
         return Facts(fault=str(too_many_pages()))
     mime_type = (given.get("mime_type") or "").partition(";")[0].strip().lower()
     return Facts(
         mime_type or None,
-        given.get("width"),
-        given.get("height"),
+        int(given.get("width") or 0) or None,
+        int(given.get("height") or 0) or None,
         given.get("duration_seconds"),
         pages=tuple(map(Page, range(count))) if count > 1 else (),
     )
@@ -141,7 +141,7 @@ def _best_of_stills(stills: Sequence[tuple[str, Facts]]) -> tuple[str, Facts]:
     master = stills[0][1]
     file, longest = max(stills, key=lambda version: len(version[1].pages))
     if longest.pages:
-        return file, master._replace(pages=longest.pages)
+        return file, longest._replace(fingerprint=master.fingerprint)
 
     def cost(version: tuple[str, Facts]) -> tuple[bool, int]:
         width, height = version[1].width or 0, version[1].height or 0

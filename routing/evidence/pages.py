@@ -21,7 +21,7 @@ def with_pages(items: Sequence[Item], rules: Rulebook) -> Iterator[Item]:
         item.parts = [
             Item(
                 f"{item.id}#page={number}",
-                item.file,
+                item.view[0] if item.view and item.versions else item.file,
                 item.id,
                 parent=item,
                 page=number,

@@ -10,7 +10,7 @@ from classify_route.routing.errors import FileFault
 from classify_route.routing.evidence.djvu import read_djvu
 from classify_route.routing.evidence.identify import identify
 from classify_route.routing.evidence.pdf import read_pdf
-from classify_route.routing.evidence.rasters import read_raster, read_tiff
+from classify_route.routing.evidence.rasters import read_jpeg, read_raster, read_tiff
 from classify_route.routing.evidence.recordings import is_recording, read_recording
 from classify_route.routing.evidence.truncation import check_lengths
 from classify_route.routing.facts import Facts
@@ -55,6 +55,8 @@ def fingerprint(path: Path) -> str | None:
 
 
 def _read(path: Path, handle: BinaryIO, head: bytes, size: int, mime_type: str) -> Facts:
+    if mime_type == "image/jpeg":
+        return read_jpeg(handle)
     if mime_type == "application/pdf":
         return read_pdf(path, handle, size)
     if mime_type == "image/tiff":

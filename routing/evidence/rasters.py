@@ -1,24 +1,29 @@
 """The size of a raster image and its true page count, from the headers alone."""
 
 import logging
+import mmap
+import re
+import struct
 import warnings
 from collections.abc import Sequence
 from typing import Any, BinaryIO
 
 from classify_route.routing import limits
 from classify_route.routing.errors import FileFault
-from classify_route.routing.evidence.truncation import require_mark, truncated
+from classify_route.routing.evidence.truncation import truncated
 from classify_route.routing.facts import Facts, Page
 
 # Where Pillow cannot open one of these, it is damaged. Other formats it may simply not know.
 _PILLOW_FORMATS = {
-    "image/jpeg": "JPEG",
     "image/png": "PNG",
     "image/gif": "GIF",
     "image/jp2": "JPEG2000",
     "image/jpx": "JPEG2000",
     "image/j2c": "JPEG2000",
 }
+_SEGMENT = re.compile(rb"\xff([\xc0-\xcf\xda-\xfe])(..)", re.DOTALL)  # a marker and a length
+_START_OF_FRAME = bytes(code for code in range(0xC0, 0xD0) if code not in (0xC4, 0xC8, 0xCC))
+_START_OF_SCAN = b"\xda"
 _NOT_A_PAGE = 0b101  # NewSubfileType: a reduced copy, or a mask
 _RAW_TAGS = (50706, 50752)  # DNGVersion, and Canon's raw slices
 _THUMBNAIL_SHARE = 0.55  # of the side of the picture before it
@@ -26,6 +31,23 @@ _THUMBNAIL_SHARE = 0.55  # of the side of the picture before it
 
 def too_many_pages() -> FileFault:
     return FileFault(f"the file has too many pages: the limit is {limits.PAGES:,}. Split it")
+
+
+def read_jpeg(handle: BinaryIO) -> Facts:
+    """Steps over the segments that Pillow would parse, which is most of the time for a folder."""
+    with mmap.mmap(handle.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        position, size = 2, None
+        while (segment := _SEGMENT.search(data, position)) and segment[1] != _START_OF_SCAN:
+            start = segment.start(2)
+            if segment[1] in _START_OF_FRAME and start + 7 <= len(data):
+                size = struct.unpack_from(">HH", data, start + 3)
+            position = start + max(2, int.from_bytes(segment[2]))
+        # The search begins at the picture's data, past any thumbnail's own end mark.
+        if segment is None or data.rfind(b"\xff\xd9", position) < 0:
+            raise truncated("its end mark is missing")
+    if size is None:
+        raise FileFault("the file is damaged: its JPEG header cannot be read")
+    return Facts("image/jpeg", size[1], size[0])
 
 
 def read_raster(handle: BinaryIO, mime_type: str) -> Facts:
@@ -41,9 +63,6 @@ def read_raster(handle: BinaryIO, mime_type: str) -> Facts:
         if known:
             raise FileFault(f"the file is damaged: its {known} header cannot be read") from None
         return Facts(mime_type)
-    if known == "JPEG":
-        # Pillow has stopped at the picture's data, past any thumbnail's own end mark.
-        require_mark(handle, b"\xff\xd9", handle.tell(), "end mark")
     return Facts(mime_type, width, height)
 
 

@@ -30,7 +30,7 @@ def readers_version() -> str:
 
 
 class ReadFile(CachedTask):
-    name, label, batch = "facts", "Reading files", 64
+    name, label, batch = "facts", "Reading files", 128
 
     @property
     def version(self) -> str:

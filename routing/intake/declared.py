@@ -24,3 +24,4 @@ class Structure:
     constituents: list[Constituent]
     own_files: list[DeclaredFile] = field(default_factory=list)  # such as a PDF of all the pages
     is_batch: bool = False
+    records: list[str] = field(default_factory=list)  # descriptions kept in other files

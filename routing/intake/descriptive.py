@@ -24,13 +24,16 @@ from classify_route.routing.verdict import Hold
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
-DESCRIPTIVE_ROOTS = ("mods", "modscollection", "dc", "dublincore", "xmpmeta", "metadata", "root")
-
-_KEPT = {
+# OCR and full texts. Any other XML beside a file is taken for a record about it.
+_TEXT_ROOTS = ("", "alto", "pcgts", "html", "tei", "tei.2", "svg", "tt", "mets", "cpd")
+_DESCRIBING = {
     "title", "genre", "form", "typeOfResource", "type", "format", "medium", "abstract",
-    "description", "note", "rights", "accessRights", "accessCondition", "license", "usage",
-    "UsageTerms", "Instructions", "accessrestrict", "userestrict", "restriction",
+    "description", "note",
 }  # fmt: skip
+_ON_ACCESS = re.compile(
+    r"rights|access(?!ion)|restrict|embargo|licen[cs]e|^usage|^instructions", re.I
+)
+_MARC_FIELDS = {"506": "restrictions on access", "540": "rights", "655": "genre", "500": "note"}
 _OTHER_THINGS = ("subject", "relatedItem", "name", "recordInfo", "point")
 _BAG_LINE = re.compile(r"^([^\s:][^:\n]*):(.*(?:\n[ \t].*)*)", re.MULTILINE)
 
@@ -45,22 +48,40 @@ def add_field(fields: dict[str, Any], name: str, value: Any) -> None:
         fields[name] = [fields[name], value]
 
 
-def described(element: "_Element") -> Iterator[tuple[str, str]]:
+def described(element: "_Element", is_own: bool = True) -> Iterator[tuple[str, str]]:
+    """Of a related thing, such as the host collection, only the wording on access is kept."""
+    for key, value in element.attrib.items():
+        if _ON_ACCESS.search(name := str(key).rpartition("}")[2]):
+            yield name, str(value)
     for child in element:
-        name = tag(child)
-        if name in _KEPT:
-            links = [str(v) for key, v in child.attrib.items() if str(key).endswith("href")]
-            if "restriction" in child.get("type", "").lower() and name == "accessCondition":
-                name = "restrictions on access"
+        name = _name_of(child)
+        is_wrapper = any(_ON_ACCESS.search(tag(inner)) for inner in child)
+        if (is_own and name in _DESCRIBING) or (_ON_ACCESS.search(name) and not is_wrapper):
+            links = [
+                str(v) for k, v in child.attrib.items() if str(k).endswith(("href", "resource"))
+            ]
             if text := " ".join([text_of(child), *links]).strip():
                 yield name, text
-        elif name not in _OTHER_THINGS:
-            yield from described(child)
+        elif name:
+            yield from described(child, is_own and name not in _OTHER_THINGS)
+
+
+def _name_of(element: "_Element") -> str:
+    name = tag(element)
+    if name == "accessCondition":
+        is_access = "restriction" in element.get("type", "").lower()
+        return "restrictions on access" if is_access else "rights"
+    if name == "datafield":
+        return _MARC_FIELDS.get(element.get("tag", ""), name)
+    if name in ("dcvalue", "field") and (dspace := element.get("element")):
+        qualifier = element.get("qualifier", "")
+        return qualifier if _ON_ACCESS.search(qualifier) else dspace
+    return name
 
 
 def is_descriptive(path: Path) -> bool:
     suffix = path.suffix.lower()
-    return suffix in (".xmp", ".mods") or (suffix == ".xml" and xml_root(path) in DESCRIPTIVE_ROOTS)
+    return suffix in (".xmp", ".mods") or (suffix == ".xml" and xml_root(path) not in _TEXT_ROOTS)
 
 
 def read_description(path: Path) -> Values:

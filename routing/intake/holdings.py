@@ -9,7 +9,7 @@ from classify_route.routing.intake.folders import Arranger, Declarations
 from classify_route.routing.intake.ledger import Ledger, Use
 from classify_route.routing.intake.matching import Matcher, tidy
 from classify_route.routing.intake.names import Naming
-from classify_route.routing.intake.reconcile import reconcile
+from classify_route.routing.intake.reconcile import beyond_root, reconcile
 from classify_route.routing.intake.sheet import Inventory
 from classify_route.routing.intake.structures import Structures, structure_reader
 from classify_route.routing.intake.table import SHEETS
@@ -17,6 +17,7 @@ from classify_route.routing.intake.tree import preorder
 from classify_route.routing.intake.versions import Piece, Sorted, sort_files
 from classify_route.routing.intake.walk import walk
 from classify_route.routing.item import Item, Problem
+from classify_route.routing.rules.fields import Values, flatten
 from classify_route.routing.verdict import Hold
 
 
@@ -37,7 +38,7 @@ class Holdings:
         paths, faults = walk(self.collection, start, self.naming, self.ours, self.ledger)
         matcher = Matcher(paths, self.naming)
         if inventory.survey is not None:
-            return [*self._surveyed(start, inventory.survey, matcher, rows_only), *faults]
+            return [*self._surveyed(start, inventory, matcher, rows_only), *faults]
         matches = {row: matcher.match(row) for row in inventory.rows}
         said = replace(
             self.declarations,
@@ -57,12 +58,15 @@ class Holdings:
         return items
 
     def _surveyed(
-        self, start: str, survey: Mapping[str, str], matcher: Matcher, rows_only: bool
+        self, start: str, inventory: Inventory, matcher: Matcher, rows_only: bool
     ) -> Iterator[Item]:
         """Files that are here are grouped as usual. Each of the others is an item of its own."""
-        types, absent = {}, {}
-        for name, mime_type in survey.items():
+        types, absent, added = {}, {}, {}
+        for name, mime_type in (inventory.survey or {}).items():
             found = matcher.find(name)
+            added[found.files[0] if found and found.files else tidy(name)] = inventory.added.get(
+                name
+            )
             if found and found.files:
                 types[found.files[0]] = mime_type
             elif not self.naming.is_clutter(posixpath.basename(tidy(name))):
@@ -74,6 +78,8 @@ class Holdings:
         for item in preorder(self._arrange(paths, start, self.declarations)[0]):
             if types.get(item.file or ""):
                 item.given = {"mime_type": types[item.file or ""]}
+            for file in (item.file, *item.versions, *item.sidecars):
+                item.around = [*item.around, *flatten(added.get(file or "") or {})]
             yield item
         # Folders above the surveyed one say nothing of its files.
         top = posixpath.commonprefix(
@@ -82,7 +88,8 @@ class Holdings:
         for name, mime_type in absent.items():
             file = name.removeprefix(top[: top.rfind("/") + 1])
             self.ledger.rows_without_files.append(file)
-            yield Item(file, file, given={"mime_type": mime_type} if mime_type else None)
+            given = {"mime_type": mime_type} if mime_type else None
+            yield Item(file, file, given=given, metadata=added[name], problem=beyond_root(file))
 
     def _arrange(
         self, paths: Sequence[str], start: str, said: Declarations
@@ -105,6 +112,7 @@ class Holdings:
 
     def _structures(self, paths: Sequence[str]) -> tuple[list[Item], list[str]]:
         wholes, others, seen = [], [], set()
+        of_batches: dict[str | None, Values] = {}
         for path in paths:
             reader = structure_reader(self.collection.path(path))
             if reader is None:
@@ -116,9 +124,13 @@ class Holdings:
             # NDNP ships each METS twice, as made and as validated.
             if is_batch or (files and files in seen):
                 self.ledger.files[path] = Use.PACKAGE
+                for file in files if is_batch else ():
+                    of_batches.setdefault(file, []).extend(flatten(whole.metadata or {}))
             else:
                 seen.add(files)
                 wholes.append(whole)
+        for whole in wholes:
+            whole.around = of_batches.get(whole.file, ())
         parts = [part for whole in wholes for part in whole.parts if part.local_file]
         claimants: dict[str | None, list[str]] = {}
         for whole in wholes:
@@ -172,7 +184,7 @@ class Holdings:
         for item in items if batches else ():
             home = files.homes.get(posixpath.dirname(item.file or ""), "")
             homes = ["/".join(home.split("/")[:depth]) for depth in range(home.count("/") + 2)]
-            item.folder_sidecars = tuple(
+            item.folder_sidecars += tuple(
                 s for h in dict.fromkeys(homes) for s in batches.get(h, ())
             )
 

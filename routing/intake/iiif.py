@@ -103,7 +103,9 @@ def _rights(node: Node) -> Iterator[tuple[str, str]]:
     for key, name in _FIELDS.items():
         yield from ((name, text) for text in _texts(node.get(key)))
     for statement in _nodes(node, "requiredStatement"):
-        yield from (("rights", text) for text in _texts(statement.get("value")))
+        label = next(_texts(statement.get("label")), "")
+        name = label if "access" in label.lower() or "restrict" in label.lower() else "rights"
+        yield from ((name, text) for text in _texts(statement.get("value")))
     for service in _nodes(node, "service", "services"):
         for each in (service, *_nodes(service, "service")):
             if str(each.get("profile")).endswith(_LOG_IN):

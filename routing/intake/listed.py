@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from pathlib import PurePosixPath
 from typing import Any
 
 from classify_route.routing.collection import name_key
@@ -13,7 +14,7 @@ from classify_route.routing.intake.ledger import Use
 from classify_route.routing.intake.structures import Structures, structure_reader
 from classify_route.routing.intake.tree import preorder
 from classify_route.routing.intake.walk import printable
-from classify_route.routing.item import NOTHING, Item, Problem, Whole, is_url
+from classify_route.routing.item import NOTHING, Item, Problem, Whole, is_url, lies_outside
 from classify_route.routing.rules.fields import flatten
 from classify_route.routing.verdict import Hold
 
@@ -33,8 +34,7 @@ def take_listed(
     for item in items:
         found.append(item)
         if confined and (outside := _outside(item, holdings)):
-            reason = f"it lies outside the collection: {outside} is not read. See collection_root"
-            item.problem = Problem(Hold.FAULT, reason)
+            item.problem = lies_outside(outside)
         elif item.file and not is_url(item.file) and (file := collection.find(item.file)):
             if collection.is_folder(file):
                 _open_folder(item, file, holdings, files, expand=item.id not in wholes)
@@ -44,6 +44,10 @@ def take_listed(
                 item.sidecars = tuple(sidecars.get(name_key(holdings.naming.parse(file).stem), ()))
             if item.parts:
                 found += list(preorder([item]))[1:]
+    if folders := {item.folder: item for item in items if item.folder is not None}:
+        for item in items:
+            above = PurePosixPath(item.file or "").parents
+            item.kin = tuple(filter(None, (folders.get(str(each).strip(".")) for each in above)))
     return found
 
 
@@ -124,7 +128,7 @@ def _open_folder(
         item.beside = flatten(only.metadata or {})
     item.parts = parts
     if not parts:
-        item.problem = Problem(Hold.FAULT, "the folder is empty")
+        item.problem = Problem(Hold.FAULT, "the folder has no files of its own")
 
 
 def _sidecars(folder: str, listed: frozenset[str], holdings: Holdings) -> dict[str, list[str]]:

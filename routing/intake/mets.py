@@ -57,7 +57,8 @@ class _Mets:
         if with_files:
             is_reel = any(top.get("TYPE", "").lower().endswith("reel") for top in tops)
             parts = [] if is_reel else _without_repeats(constituents)
-            return Structure("METS", metadata, parts, self._own_files, is_batch=is_reel)
+            records = list(filter(None, map(_location, self._root.iter("{*}mdRef"))))
+            return Structure("METS", metadata, parts, self._own_files, is_reel, records)
         links = filter(None, map(_location, self._root.iter("{*}mptr")))
         pointers = [Constituent([DeclaredFile(link)], is_pointer=True) for link in links]
         listed = [Constituent(files) for file in self._files.values() if (files := self._of(file))]
@@ -149,6 +150,11 @@ class _Mets:
 
 
 def _rights(section: "_Element") -> Iterator[tuple[str, str]]:
+    for context in section.iter("{*}Context"):  # METSRights
+        is_public = context.get("CONTEXTCLASS", "GENERAL PUBLIC").upper() == "GENERAL PUBLIC"
+        for permissions in context.iter("{*}Permissions") if is_public else ():
+            if permissions.get("DISPLAY", "").lower() == "false":
+                yield "access", "display to the public is not permitted"
     for element in section.iter():
         if tag(element) and not len(element) and (text := text_of(element)):
             name = tag(element)

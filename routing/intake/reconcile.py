@@ -9,7 +9,7 @@ from classify_route.routing.intake.ledger import Ledger
 from classify_route.routing.intake.matching import Match
 from classify_route.routing.intake.names import natural
 from classify_route.routing.intake.sheet import Row
-from classify_route.routing.item import Item, Problem, Whole, is_url
+from classify_route.routing.item import Item, Problem, Whole, is_url, lies_outside
 from classify_route.routing.verdict import Hold, Step
 from classify_route.routing.wording import listed
 
@@ -53,6 +53,10 @@ def reconcile(
     everything = [*found, *reconciler.made]
     placed = sorted((i for i in everything if i in by_row and not i.parent), key=by_row.__getitem__)
     return [*placed, *(item for item in everything if item.parent or item not in by_row)]
+
+
+def beyond_root(file: str | None) -> Problem | None:
+    return lies_outside(file) if file and f"{file}/".startswith("../") else None
 
 
 def _top(item: Item) -> Item:
@@ -100,6 +104,7 @@ class _Reconciler:
         else:
             item = self._make(row, next(iter(match.files), match.folder), lacks_file=True)
         item.id, item.row, item.declared_type = row.id or item.id, row.place, row.mime_type
+        item.around = [*item.around, *row.around] if item.around else row.around
         item.metadata = _joined(item.metadata, row.fields)
         return item
 
@@ -119,7 +124,7 @@ class _Reconciler:
 
     def _make(self, row: Row | None, file: str | None, lacks_file: bool = False) -> Item:
         name = file or (row.place.replace(", ", "-").replace(" ", "-") if row else "")
-        self.made.append(Item(name, file, lacks_file=lacks_file))
+        self.made.append(Item(name, file, lacks_file=lacks_file, problem=beyond_root(file)))
         return self.made[-1]
 
 
@@ -149,9 +154,12 @@ def _link(owners: Mapping[Row, Item], ledger: Ledger) -> None:
             if parent is None:
                 item.parent, item.parent_id = None, str(row.parent)
             elif parent is not item.parent:
+                item.kin += (item.parent,) if item.parent else ()
                 item.parent, item.order = parent, (natural(row.order or "~"), position)
+        item.kin += tuple(filter(None, map(named, row.other_parents)))
         for place, name in enumerate(row.children):
             if child := named(name):
+                child.kin += (child.parent,) if child.parent and child.parent is not item else ()
                 child.parent, child.order = item, child.order or ((), place)
             else:
                 item.warn(f'its child "{name}" is in no row')

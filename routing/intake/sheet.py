@@ -13,6 +13,7 @@ from classify_route.routing.errors import InputError
 from classify_route.routing.intake.descriptive import add_field
 from classify_route.routing.intake.ledger import Ledger
 from classify_route.routing.intake.table import Cells, Table, read_tables
+from classify_route.routing.rules.fields import Values, flatten
 from classify_route.routing.rules.gate import Strictness
 from classify_route.routing.rules.rulebook import Rulebook
 from classify_route.routing.wording import listed, quoted
@@ -32,7 +33,9 @@ class Row:
     file_cells: Sequence[str] = ()  # from each file column, in order of preference
     folder: str = ""
     parent: "str | Row | None" = None
+    other_parents: Sequence[str] = ()
     children: Sequence[str] = ()
+    around: Values | tuple[()] = ()  # what its worksheet and its collections say
     order: str = ""
     mime_type: str | None = None
 
@@ -42,6 +45,7 @@ class Inventory:
     rows: list[Row] = field(default_factory=list)
     # DROID and Siegfried list files and describe no works: each path, with its MIME type.
     survey: dict[str, str] | None = None
+    added: dict[str, dict[str, Any]] = field(default_factory=dict)  # a survey's rights columns
 
 
 def read_inventory(path: Path, encoding: str | None, rules: Rulebook, ledger: Ledger) -> Inventory:
@@ -64,7 +68,7 @@ def read_inventory(path: Path, encoding: str | None, rules: Rulebook, ledger: Le
             ledger.warnings.append(f"{path.name}: the worksheet {quoted(table.tab)} is not read.")
     keys = [rules.names.key(name) for name in usable[0].header]
     if {"puid", "filepath"} <= set(keys) or {"filename", "namespace", "filesize"} <= set(keys):
-        return Inventory(survey=_survey(usable[0], keys, ledger))
+        return _survey(usable[0], keys, rules, ledger)
     rows = [row for table in usable for row in _rows(table, columns, path, ledger)]
     _settle_ids(rows, path)
     return Inventory(rows)
@@ -100,13 +104,16 @@ def _rows(table: Table, columns: Columns, path: Path, ledger: Ledger) -> list[Ro
     has_comments = "cmodel" in keys or any(name.lower().startswith("field_") for name in header)
     _report_header(header, at, columns, path, ledger)
 
+    around: Values = [(("the sheet's heading note",), text) for text in (table.tab, *table.above)]
+    same_name = [n for n in at["file"] if keys[n] == keys[at["file"][0]]]
     rows, collections, skipped = [], set(), 0
     by_position: dict[str, Row] = {}
     for number, cells in table.rows:
         values = {p: [cells[n] for n in at[p] if n < len(cells) and cells[n]] for p in at}
         first = {purpose: next(iter(found), "") for purpose, found in values.items()}
         place = f"{table.tab}, row {number}" if table.tab else f"row {number}"
-        if cells[0].startswith("#") and (has_comments or not any(cells[1:])):
+        is_name = 0 in at["file"] and cells[0][1:2].isdigit()  # such as #1.jpg
+        if cells[0].startswith("#") and not is_name and (has_comments or not any(cells[1:])):
             ledger.rows["commented out"] += 1
             skipped += 1
             continue
@@ -126,6 +133,8 @@ def _rows(table: Table, columns: Columns, path: Path, ledger: Ledger) -> list[Ro
             if cell:
                 name = header[position] if position < len(header) else ""
                 add_field(fields, name or f"column {position + 1}", cell)
+        if len(several := [cells[n] for n in same_name if n < len(cells) and cells[n]]) > 1:
+            values["file"] = ["|".join(several)]
         parents = _split(first["parent"])
         row = Row(
             place,
@@ -135,6 +144,8 @@ def _rows(table: Table, columns: Columns, path: Path, ledger: Ledger) -> list[Ro
             file_cells=values["file"],
             folder=first["folder"],
             parent=parents[0] if parents else None,
+            other_parents=parents[1:],
+            around=around,
             children=_split(first["children"]),
             order=first["order"],
             mime_type=next((value for value in values["format"] if "/" in value), None),
@@ -198,10 +209,24 @@ def _without_collections(rows: list[Row], collections: set[Row], ledger: Ledger)
         return rows
     by_id = {row.id: row for row in collections}
     ledger.rows["describing a collection"] += len(collections)
+    members = {row.id: row for row in rows}
+    links = [
+        (members[name], row)
+        for row in rows
+        if row in collections
+        for name in row.children
+        if name in members
+    ]
     for row in rows:
-        if row.parent and (collection := by_id.get(str(row.parent))):
+        names = [name for name in (row.parent, *row.other_parents) if isinstance(name, str)]
+        links += [(row, by_id[name]) for name in names if name in by_id]
+        if works := [name for name in names if name not in by_id]:
+            row.parent, row.other_parents = works[0], works[1:]
+        elif names:
             row.parent = None
-            row.fields["collection"] = collection.fields
+    # A collection may lie in another, so theirs are passed down first.
+    for row, collection in sorted(links, key=lambda link: link[0] not in collections):
+        row.around = [*row.around, *flatten(collection.fields), *collection.around]
     return [row for row in rows if row not in collections]
 
 
@@ -220,7 +245,15 @@ def _settle_ids(rows: Sequence[Row], path: Path) -> None:
             row.id = row.other_ids[0]
 
 
-def _survey(table: Table, keys: list[str], ledger: Ledger) -> dict[str, str]:
+def _survey(table: Table, keys: list[str], rules: Rulebook, ledger: Ledger) -> Inventory:
+    rights = {
+        at: name
+        for at, name in enumerate(table.header)
+        if keys[at] not in ("status", "warning")
+        and rules.gate.strictness((name,)) > Strictness.OTHER
+    }
+    added: dict[str, dict[str, Any]] = {}
+
     def entries() -> Iterator[tuple[str, str]]:
         for _, cells in table.rows:
             named = list(zip(keys, cells, strict=False))
@@ -231,9 +264,12 @@ def _survey(table: Table, keys: list[str], ledger: Ledger) -> dict[str, str]:
             elif not path:
                 ledger.rows["naming a file inside an archive"] += 1
             else:
+                for at, name in rights.items():
+                    if "".join(cells[at : at + 1]):
+                        add_field(added.setdefault(path, {}), name, cells[at])
                 yield path, next((v for key, v in named if key in ("mime", "mimetype") and v), "")
 
-    return _one_type_each(entries(), ledger)
+    return Inventory(survey=_one_type_each(entries(), ledger), added=added)
 
 
 def _siegfried_json(path: Path, ledger: Ledger) -> dict[str, str]:

@@ -47,7 +47,9 @@ class Sides:
         plain = {name_key(piece.stem): piece for piece in stills} if backs else {}
         groups = []
         for key, (base, face, back) in backs.items():
-            # One letter is a verso only beside a recto: 12b is the page after 12.
+            # One letter is a verso only beside a recto: 12b is the page after 12, or after 12a.
+            if face == "b" and (not base or name_key(back.stem[:-1] + "a") in plain):
+                continue
             if front := fronts.get(key) or (plain.get(key) if len(face) > 3 else None):
                 groups.append((base, [front, back]))
         joined = self._joined(pieces, groups, folder, "its files are a front and a back")

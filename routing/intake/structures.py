@@ -15,7 +15,7 @@ from classify_route.routing.intake.declared import Constituent, DeclaredFile, St
 from classify_route.routing.intake.iiif import is_iiif, read_iiif
 from classify_route.routing.intake.mets import read_mets
 from classify_route.routing.intake.names import PLAIN, THUMBNAIL, Naming
-from classify_route.routing.item import Item, Problem, Whole, is_url
+from classify_route.routing.item import Item, Problem, Whole, is_url, lies_outside
 from classify_route.routing.rules.fields import flatten
 from classify_route.routing.verdict import Hold
 from classify_route.routing.wording import counted
@@ -85,6 +85,10 @@ class Structures:
         folder = posixpath.dirname(file)
         own = (self._locate(each.href, folder) for each in structure.own_files)
         item.versions = tuple(path for path, there in own if there)
+        records = (self._locate(href, folder) for href in structure.records)
+        item.folder_sidecars = tuple(
+            p for p, there in records if there and p.lower().endswith(".xml")
+        )
         item.parts = [
             self._part(each, f"{item.id}#part={number}", folder, depth)
             for number, each in enumerate(structure.constituents, 1)
@@ -99,8 +103,7 @@ class Structures:
         content = [each for each in located if not self._is_text(each[0])] or located
         if not content:
             if outside:
-                reason = f"it lies outside the collection: {outside[0]} is not read. See --root"
-                item.problem = Problem(Hold.FAULT, reason)
+                item.problem = lies_outside(outside[0])
             return item
         content.sort(key=lambda each: self._preference(*each))
         best, item.file, is_there = content[0]

@@ -29,6 +29,7 @@ class Table(NamedTuple):
     tab: str  # the worksheet's name, where a workbook has several
     header: Cells  # empty where none was found
     rows: list[tuple[int, Cells]]  # numbered as the spreadsheet shows them
+    above: Sequence[str] = ()  # the cells over the header
 
 
 def read_tables(path: Path, encoding: str | None, score: HeaderScore) -> list[Table]:
@@ -53,7 +54,12 @@ def _table(tab: str, rows: Sequence[Cells], score: HeaderScore) -> Table:
     if not any(scores):
         return Table(tab, [], filled)
     at = scores.index(max(scores))
-    return Table(tab, filled[at][1], filled[at + 1 :])
+    return Table(
+        tab,
+        filled[at][1],
+        filled[at + 1 :],
+        [cell for _, row in filled[:at] for cell in row if cell],
+    )
 
 
 def _text(path: Path, encoding: str | None) -> str:
@@ -114,6 +120,11 @@ def _worksheets(path: Path) -> dict[str, list[Cells]]:
                         f"{path}, {name}: spans too many cells. Delete the stray ones."
                     )
                 rows = sheet.to_python(skip_empty_area=False)
+                # A cell merged down a column speaks for each of its rows.
+                for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+                    for row in rows[top + 1 : bottom + 1]:
+                        if left < len(row) and any(cell != "" for cell in row):
+                            row[left] = rows[top][left]
                 if any(any(cell != "" for cell in row) for row in rows):
                     tabs[name] = [list(map(_cell, row)) for row in rows]
     except (CalamineError, OSError) as error:

@@ -140,12 +140,19 @@ class _Sorter:
             order = self._naming.preference
             versions.sort(key=lambda v: (v[0], order.get(v[1].extension, 999), natural(v[1].path)))
         names = [name for _, name in versions]
+        made = len(self._result.pieces)
         for group, posters in self._groups(names) if len(names) > 1 else [(names, [])]:
             paths = [name.path for name in group]
             file = next((path for path in paths if path in self._row_of), paths[0])
             others = tuple(path for path in paths if path != file)
             item = Item(file, file, versions=others, sidecars=tuple(name.path for name in posters))
             self._add(key, Piece(item, key[0], group[0].stem, group[0].medium))
+        # Rows may keep a master and its copy apart, but a restriction on one is on both.
+        pieces = self._result.pieces[made:]
+        for piece in pieces if len(pieces) > 1 else ():
+            piece.item.kin = tuple(
+                p.item for p in pieces if p is not piece and p.medium == piece.medium
+            )
 
     def _groups(self, names: list[Name]) -> list[tuple[list[Name], list[Name]]]:
         """Parts files of one stem that are different things, each with its posters."""
@@ -212,7 +219,7 @@ class _Sorter:
         if name.extension != "xmp" and is_descriptive(path):
             # book.xml beside book/ describes the folder, as book/MODS.xml does.
             inner = self._spellings.get(name_key(posixpath.join(home, name.stem)))
-            generic = name.stem.lower() in ("mods", "dc", "metadata", "dublin_core")
+            generic = name.stem.lower() in ("mods", "dc", "metadata", "dublin_core", "pbcore")
             target = inner or (home if generic or in_metadata else posixpath.join(home, name.stem))
             self._result.descriptions.setdefault(target, []).append(name.path)
         self._ledger.files[name.path] = Use.PACKAGE

@@ -135,13 +135,15 @@ class _Clerk:
     def _undo(self, reply: Reply) -> list[dict[str, Any]]:
         item = self._run.find(reply.item)
         # A decision that has followed a renamed file is still saved under the old name.
-        made = (
-            self._standing.get(reply.item) or (item and self._run.answers.by_item.get(item)) or []
-        )
+        answers = self._run.answers
+        own = answers.by_item.get(item, []) if item else []
+        made = own or self._standing.get(reply.item, [])
         made = [each for each in made if reply.value in ("", each["action"])]
         if not made:
             raise InputError(f'"{self._run.item(reply.item).id}" has no decision to undo.')
-        return [self._decision(made[-1]["item"], item, UNDO, made[-1]["action"])]
+        last = made[-1]
+        seen = {"fingerprint": last["fingerprint"]} if last.get("fingerprint") else {}
+        return [self._decision(last["item"], item, UNDO, last["action"]) | seen]
 
     def _decision(self, name: str, item: Item | None, action: str, value: str) -> dict[str, Any]:
         decision: dict[str, Any] = {

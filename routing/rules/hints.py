@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from classify_route.routing.rules.fields import Role
@@ -14,6 +15,8 @@ from classify_route.routing.wording import listed, quoted
 Types = tuple[str, ...]
 
 FORM_FIELD, DCMI_TYPE, WEAK = 1, 2, 3
+
+_CACHED = 8192
 
 
 class Vote(NamedTuple):
@@ -43,9 +46,9 @@ class Hint(NamedTuple):
 
 
 class Ballot(NamedTuple):
-    votes: list[Vote]
-    impossible: list[Vote]  # from form fields, for what this file cannot be
-    is_album: bool
+    votes: tuple[Vote, ...] = ()
+    impossible: tuple[Vote, ...] = ()  # from form fields, for what this file cannot be
+    is_album: bool = False
 
 
 def gather_votes(subject: Subject, possible: Types, rules: Rulebook) -> Ballot:
@@ -59,7 +62,8 @@ def gather_votes(subject: Subject, possible: Types, rules: Rulebook) -> Ballot:
         if role is Role.FORM:
             votes += _field_votes(label, value, vocabulary.in_field(value))
         elif role is Role.TITLE:
-            votes += _weak_vote(label, value, vocabulary.in_title(value), names_type=False)
+            if terms := vocabulary.in_title(value):
+                votes += _weak_vote(label, value, terms, names_type=False)
         elif role is Role.CAPTION:
             votes += _weak_vote(label, value, vocabulary.in_caption(value), names_type=False)
         elif role is Role.ACCESSION_NOTE:
@@ -74,7 +78,8 @@ def gather_votes(subject: Subject, possible: Types, rules: Rulebook) -> Ballot:
             break
     if filename and subject.shared_names <= len(subject.folders):
         votes += _filename_vote(filename, rules)
-    return _count_possible(votes, possible, subject) if votes else Ballot([], [], False)
+    is_raster = (subject.facts.mime_type or "").startswith("image/")
+    return _count_possible(tuple(votes), possible, is_raster)
 
 
 def weigh(votes: Sequence[Vote], candidates: Types, rules: Rulebook) -> Hint | None:
@@ -114,6 +119,7 @@ def _agree(votes: Sequence[Vote], candidates: Types, rules: Rulebook) -> Hint:
     return Hint(named, rank, _reasons(votes, ", but "), agreed=False, wordy=wordy)
 
 
+@lru_cache(maxsize=_CACHED)
 def _field_votes(field: str, value: str, terms: Terms) -> list[Vote]:
     named = [term for term in terms if term.reach not in (Reach.MATERIAL, Reach.DCMI)]
     named = named or [term for term in terms if term.reach is Reach.MATERIAL]
@@ -142,18 +148,19 @@ def _weak_vote(
 
 def _filename_vote(name: str, rules: Rulebook) -> list[Vote]:
     terms = rules.vocabulary.in_name(name.rpartition(".")[0] or name)
-    return _weak_vote("the file name", name, terms, names_type=False)
+    return _weak_vote("the file name", name, terms, names_type=False) if terms else []
 
 
+@lru_cache(maxsize=_CACHED)
 def _stated_folders(value: str) -> tuple[str, ...]:
     folders = tuple(filter(None, re.split(r"[/\\]", value)))
     # An absolute path runs above the collection's root, and does not say where that is.
     return folders[-1:] if re.match(r"[/\\]|[A-Za-z]:", value) else folders
 
 
-def _count_possible(votes: Sequence[Vote], possible: Types, subject: Subject) -> Ballot:
+@lru_cache(maxsize=_CACHED)
+def _count_possible(votes: tuple[Vote, ...], possible: Types, is_raster: bool) -> Ballot:
     kept, impossible, is_album = [], [], False
-    is_raster = (subject.facts.mime_type or "").startswith("image/")
     for vote in votes:
         types = tuple([kind for kind in vote.types if kind in possible])
         if COMPOUND in vote.types:
@@ -166,7 +173,9 @@ def _count_possible(votes: Sequence[Vote], possible: Types, subject: Subject) ->
         else:
             kept.append(vote if types == vote.types else vote._replace(types=types))
     counted = {(vote.field, vote.value) for vote in kept} if impossible else ()
-    return Ballot(kept, [v for v in impossible if (v.field, v.value) not in counted], is_album)
+    return Ballot(
+        tuple(kept), tuple(v for v in impossible if (v.field, v.value) not in counted), is_album
+    )
 
 
 def _reasons(votes: Sequence[Vote], joint: str) -> str:

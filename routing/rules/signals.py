@@ -1,6 +1,7 @@
 """What a file's format and text layer allow it to be."""
 
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from classify_route.routing.facts import Facts, TextLayer
 from classify_route.routing.rules.rulebook import RECORDINGS, Rulebook
@@ -21,9 +22,27 @@ class Format(NamedTuple):
     candidates: tuple[str, ...]  # the shipped types that it leaves
     possible: tuple[str, ...]  # those, and the institution's own
     reason: str
+    mime_type: str | None
+
+
+class _Signs(NamedTuple):
+    mime_type: str | None
+    stated_mime_type: str | None
+    has_moving_picture: bool | None
+    has_sound: bool | None
+    has_duration: bool
+    has_dimensions: bool
 
 
 def read_format(facts: Facts, rules: Rulebook) -> Format:
+    tracks = facts.has_moving_picture, facts.has_sound
+    measures = bool(facts.duration), bool(facts.width and facts.height)
+    return _format_of(rules, facts.mime_type, facts.stated_mime_type, *tracks, *measures)
+
+
+@lru_cache(maxsize=1024)
+def _format_of(rules: Rulebook, *signs: Any) -> Format:
+    facts = _Signs(*signs)
     medium, reason = _medium(facts, rules)
     media = _spelt_out(medium)
     stated = rules.medium(facts.stated_mime_type)
@@ -35,24 +54,22 @@ def read_format(facts: Facts, rules: Rulebook) -> Format:
         media = ("still", "text", "model", "audio", "video")
         medium = "unknown"
     possible = rules.carried_by(*media)
-    if not rules.local_types:
-        return Format(medium, possible, possible, reason)
     shipped = tuple(name for name in possible if name not in rules.local_types)
-    return Format(medium, shipped, possible, reason)
+    return Format(medium, shipped, possible, reason, facts.mime_type)
 
 
 def _spelt_out(medium: str | None) -> tuple[str, ...]:
     return ("audio", "video") if medium == "container" else (medium,) if medium else ()
 
 
-def _medium(facts: Facts, rules: Rulebook) -> tuple[str | None, str]:
+def _medium(facts: _Signs, rules: Rulebook) -> tuple[str | None, str]:
     if facts.has_moving_picture:
         return "video", f"the file is {facts.mime_type}, with a moving-picture track"
     if facts.has_sound:
         return "audio", f"the file is {facts.mime_type}, with sound tracks only"
     medium = rules.medium(facts.mime_type)
-    if medium in (None, "container") and facts.duration:
-        if facts.width and facts.height:
+    if medium in (None, "container") and facts.has_duration:
+        if facts.has_dimensions:
             return "video", "it has a duration and picture dimensions"
         return "container", "it has a duration, but no tracks were read"
     if medium:

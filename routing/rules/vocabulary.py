@@ -6,7 +6,16 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from classify_route.routing.rules.words import MARKUP, URL, Phrases, Words, uncamel, words
+from classify_route.routing.rules.words import (
+    MARKUP,
+    URL,
+    Phrases,
+    Words,
+    spellings,
+    spelt,
+    uncamel,
+    words,
+)
 from classify_route.schemas.overrides import Overrides
 
 _CLAUSE = re.compile(r"[;|\n]|(?<=\w\w)\.\s")
@@ -56,13 +65,16 @@ class Vocabulary:
             if isinstance(term, Term) and term.reach is Reach.DCMI
         }
         self._phrases = Phrases({**joined, **phrases})
-        self._starts = frozenset(p[0] for p, term in phrases.items() if p and type(term) is Term)
+        firsts = {
+            p[0]
+            for p, term in phrases.items()
+            if p and isinstance(term, Term) and term.reach in _ANYWHERE
+        }
+        self._starts = frozenset(form for word in firsts for form in spellings(word))
         self._not_before = {w for name in rules.vocabulary.not_before for w in words(name)}
         self._articles = {w for name in rules.vocabulary.articles for w in words(name)}
         self.in_field = lru_cache(_CACHED)(self._in_field)
-        self.in_name = lru_cache(_CACHED)(self._in_name)
-        self.in_title = lru_cache(_CACHED)(self._in_title)
-        self.in_caption = lru_cache(_CACHED)(self._in_caption)
+        self._in_name = lru_cache(_CACHED)(self._named_anywhere)
 
     def unknown_values(self, value: str) -> list[str]:
         """The parts of a form field's value in which nothing is recognised."""
@@ -79,25 +91,28 @@ class Vocabulary:
         text = URL.sub(lambda url: re.split("[/#]", url[0].rstrip("/"))[-1], value)
         return tuple(self._named(uncamel(_MIME_TYPE.sub("", MARKUP.sub(" ", text)))))
 
-    def _in_name(self, name: str) -> Terms:
+    def in_name(self, name: str) -> Terms:
         """For a folder's or file's name, or an accession note."""
-        if not name.islower():
-            name = uncamel(name)
-        if self._starts.isdisjoint(words(name)):
-            return ()
-        return tuple(term for term in self._named(URL.sub("", name)) if term.reach in _ANYWHERE)
+        name = name if name.islower() else uncamel(name)
+        return () if self._starts.isdisjoint(spelt(name)) else self._in_name(name)
 
-    def _in_title(self, title: str) -> Terms:
+    def in_title(self, title: str) -> Terms:
+        tokens = spelt(title[:_SHORT_CAPTION])
         # "The Letter" is a work's own title; "Letter from…" was devised by a cataloguer.
-        return () if words(title[:8])[:1] == ("the",) else self._head_noun(title)
+        return (
+            () if self._starts.isdisjoint(tokens) or tokens[0] == "the" else self._head_noun(title)
+        )
 
-    def _in_caption(self, caption: str) -> Terms:
-        text = URL.sub("", MARKUP.sub("", caption[:_SHORT_CAPTION]))
-        if self._starts.isdisjoint(words(text)):
+    def in_caption(self, caption: str) -> Terms:
+        if self._starts.isdisjoint(spelt(caption[:_SHORT_CAPTION])):
             return ()
+        text = URL.sub("", MARKUP.sub("", caption[:_SHORT_CAPTION]))
         return self._head_noun(text) or tuple(
             term for term in self._named(text) if term.reach is Reach.MEDIUM
         )
+
+    def _named_anywhere(self, text: str) -> Terms:
+        return tuple(term for term in self._named(URL.sub("", text)) if term.reach in _ANYWHERE)
 
     def _head_noun(self, text: str) -> Terms:
         """The term that a phrase such as "Typed letter from…" opens with."""

@@ -1,6 +1,6 @@
 """The form that is stated for a whole, and that passes to its constituents."""
 
-from classify_route.routing.rules.decide import Case, Stated
+from classify_route.routing.rules.case import Case, Stated
 from classify_route.routing.rules.hints import FORM_FIELD, WEAK, Hint, gather_votes, weigh
 from classify_route.routing.rules.rulebook import Rulebook
 from classify_route.routing.rules.signals import read_text_layer

@@ -12,6 +12,7 @@ Words = tuple[str, ...]
 URL = re.compile(r"(?:\b[a-zA-Z]{3,5}://|\bwww\.|\binfo:)[^\s\"'<>|;]+")
 MARKUP = re.compile(r"</?[a-zA-Z][^<>]{0,500}>")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
+_ASCII_WORD = re.compile("[a-z]+|[0-9]+")
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\u2060\ufeff]")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # In the singular these mean something else.
@@ -26,11 +27,11 @@ def fold(text: str) -> str:
 
 def spelt(text: str) -> list[str]:
     """The words as they are spelt, with their plurals."""
-    return _WORD.findall(fold(text))
+    return _ASCII_WORD.findall(text.lower()) if text.isascii() else _WORD.findall(fold(text))
 
 
 def words(text: str) -> Words:
-    return tuple(map(singular, _WORD.findall(fold(text))))
+    return tuple(map(singular, spelt(text)))
 
 
 def uncamel(name: str) -> str:
@@ -49,6 +50,11 @@ def singular(word: str) -> str:
     if word.endswith(("che", "sse")):
         return word[:-1]
     return word[:-1] if word[-1] == "s" and word[-2] != "s" else word
+
+
+def spellings(stem: str) -> set[str]:
+    """Every word that `singular` may have turned into this one."""
+    return {stem, f"{stem}s", f"{stem}e", f"{stem}es", f"{stem[:-1]}ie", f"{stem[:-1]}ies"}
 
 
 class Phrases(Generic[Value]):

@@ -59,7 +59,9 @@ def main(corpus):
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         train = [sys.executable, "-m", "classify_route.routing.classifier.train", corpus]
-        subprocess.run([*train, "--folds", scratch / "heads"], check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(
+            [*train, "--folds", scratch / "heads"], check=True, stdout=subprocess.DEVNULL
+        )
         folders = [lay_out(collection, scratch) for collection in collections(corpus)]
         rows, missed = [], []
         for name, (has_rows, chosen, targets) in TRIALS.items():
@@ -90,7 +92,9 @@ def main(corpus):
         folder = max(folders, key=lambda each: (each / "key.csv").stat().st_size)
         check = [COMMAND, "check", folder / "True.json", "--key", folder / "key.csv"]
         limits = ["--max-wrong", "3%", "--min-routed", "85%", "--format", "jsonl"]
-        subprocess.run([*check, "--overrides", scratch / "heads" / folder.name, *limits], check=True)
+        subprocess.run(
+            [*check, "--overrides", scratch / "heads" / folder.name, *limits], check=True
+        )
     print()
     print_table(["Input", "Routed", "Wrong route", "Type named", "Wrong type", "Exact label"], rows)
     return f"Targets missed: {', '.join(missed)}" if missed else 0

@@ -88,7 +88,10 @@ def manifests(scratch, corpus):
         seconds.append(timed(COMMAND, path))
         plain.append(timed(sys.executable, "-c", PLAIN_JSON, path, scratch / "copy.json").seconds)
     size, base = path.stat().st_size / 1e6, median(plain)
-    for costs, work in ((firsts, "A manifest of 100,000 items"), (seconds, "The same, routed again")):
+    for costs, work in (
+        (firsts, "A manifest of 100,000 items"),
+        (seconds, "The same, routed again"),
+    ):
         taken, peak = median(costs)
         measured = f"{taken / base:.2f}× ({taken:.1f} against {base:.1f} s)"
         yield work, "≤ 2.5× `json.load` and `json.dump`", measured, taken / base <= 2.5
@@ -120,7 +123,12 @@ def second_run(scratch, corpus):
         costs.append(timed(COMMAND, root, cwd=scratch).seconds)
     ratio, count = costs[0] / costs[1], len(stills(corpus))
     measured = f"{ratio:.0f}× ({costs[1]:.2f} against {costs[0]:.1f} s for {count:,} pictures)"
-    yield "A second run after editing one rule", "≥ 20× quicker than the first", measured, ratio >= 20
+    yield (
+        "A second run after editing one rule",
+        "≥ 20× quicker than the first",
+        measured,
+        ratio >= 20,
+    )
 
 
 def start_up(scratch, corpus):
