@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from classify_route.routing import limits
-from classify_route.routing.errors import InputError
+from classify_route.routing.errors import InputError, PastLimit
 from classify_route.routing.wording import nearest, quoted
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def check_size(path: Path, limit: int) -> None:
     if not stat.S_ISREG(status.st_mode):
         raise InputError(f"{path}: is not an ordinary file. Name a file that is saved on a disk.")
     if status.st_size > limit:
-        raise InputError(f"{path}: is over the limit of {limit >> 20:,} MiB. Split it.")
+        raise PastLimit(f"{path}: is over the limit of {limit >> 20:,} MiB. Split it.")
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -79,7 +79,7 @@ def parse_json(data: bytes, path: Path) -> Any:
         near = ascii(error.object[max(0, error.start - 30) : error.end])
         raise InputError(f"{path}: {near} ends in half a character. Remove that escape.") from None
     except RecursionError:
-        raise InputError(f"{path}: {_TOO_DEEP}") from None
+        raise PastLimit(f"{path}: {_TOO_DEEP}") from None
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
     _check_depth(value, path)
@@ -96,7 +96,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     except ValueError as error:
         raise InputError(f"{path}: is not valid TOML: {error}. Fix it there.") from None
     except RecursionError:
-        raise InputError(f"{path}: {_TOO_DEEP}") from None
+        raise PastLimit(f"{path}: {_TOO_DEEP}") from None
 
 
 def read_xml(path: Path) -> "_Element":
@@ -114,7 +114,7 @@ def read_xml(path: Path) -> "_Element":
     except etree.XMLSyntaxError as error:
         raise InputError(f"{path}: is not well-formed XML: {error.msg}. Fix it there.") from None
     if root.xpath("boolean(" + "/*" * (limits.NESTING + 1) + ")"):
-        raise InputError(f"{path}: {_TOO_DEEP}")
+        raise PastLimit(f"{path}: {_TOO_DEEP}")
     return root
 
 
@@ -225,7 +225,7 @@ def _check_depth(value: Any, path: Path) -> None:
             if type(child) is dict or type(child) is list
         ]
     if level:
-        raise InputError(f"{path}: {_TOO_DEEP}")
+        raise PastLimit(f"{path}: {_TOO_DEEP}")
 
 
 def _unreadable(path: Path, error: OSError) -> InputError:

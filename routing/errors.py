@@ -5,6 +5,10 @@ class InputError(Exception):
     """Bad input or usage. The run stops with nothing changed, and the command exits 2."""
 
 
+class PastLimit(InputError):
+    """Input that is larger or deeper than a stated limit."""
+
+
 class FileFault(Exception):
     """One file cannot be used. Its item is held and the run goes on."""
 

@@ -15,7 +15,7 @@ from classify_route.routing.documents import (
     text_of,
     xml_root,
 )
-from classify_route.routing.errors import InputError
+from classify_route.routing.errors import InputError, PastLimit
 from classify_route.routing.evidence.loops import find_loops, is_suspect
 from classify_route.routing.evidence.text_layer import rate
 from classify_route.routing.facts import TextLayer
@@ -34,6 +34,7 @@ class Sidecar(NamedTuple):
     pages: tuple[TextLayer, ...] = ()  # empty where the file holds no OCR or transcript
     loop: str | None = None  # a sentence about its longest repetition
     suspect: bool = False
+    too_large: bool = False
     fault: str | None = None
 
     @classmethod
@@ -45,7 +46,8 @@ def probe_sidecar(path: Path, is_speech: bool) -> Sidecar:
     try:
         pages = read_pages(path)
     except InputError as error:
-        return Sidecar(fault=str(error).replace(str(path), path.name))
+        fault = str(error).replace(str(path), path.name)
+        return Sidecar(too_large=isinstance(error, PastLimit), fault=fault)
     text = "\n".join(pages) if is_speech else ""
     if not (loops := find_loops(text)):
         return Sidecar(tuple(map(rate, pages)))

@@ -59,7 +59,9 @@ def gather_texts(
     for item, is_speech, paths, ours in wanted:
         read = {path: _decoded(results[path, is_speech]) for path in paths}
         item.warn(*(f"a sidecar is not used: {each.fault}" for each in read.values() if each.fault))
-        if is_speech:
+        if oversized := next((each.fault for each in read.values() if each.too_large), None):
+            item.facts = item.facts._replace(fault=f"a sidecar is past a limit: {oversized}")
+        elif is_speech:
             made_here = str(manifest_folder / ours["text_file"]) if ours.get("text_file") else None
             _take_transcript(item, read, ours, made_here)
         elif usable := [path for path, each in read.items() if each.pages]:
