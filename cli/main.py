@@ -12,6 +12,8 @@ def main() -> None:
 
     if sys.argv[1:2] in (["review"], ["transcribe"]):
         gc.enable()
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     # Pipes carry UTF-8, whatever the locale says.
     for stream in (sys.stdout, sys.stderr):
         encoding = None if stream.isatty() else "utf-8"

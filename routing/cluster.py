@@ -19,7 +19,9 @@ class DaskPool:
             raise InputError(
                 '--scheduler needs the cluster extra. In a clone, run: pip install ".[cluster]"'
             ) from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        # Its tracebacks would bury the one line that says what to do.
+        for name in ("distributed", "distributed.client", "distributed.utils", "tornado"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address = address
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

@@ -17,6 +17,7 @@ class Collection:
         self.root = root
         self._prefix = os.path.join(root, "")
         self._real_prefix = os.path.join(os.path.realpath(root), "")
+        self._links: set[str] = set()
         self.listing = lru_cache(maxsize=4096)(self._listing)
         self._by_key = lru_cache(maxsize=256)(self._names_by_key)
         self.folders_of = lru_cache(maxsize=4096)(self._folders_of)
@@ -51,6 +52,11 @@ class Collection:
         except ValueError:  # no file can have such a name
             return False
 
+    def target(self, file: str) -> str | None:
+        """Where a file that has been looked for leads, if it is a link."""
+        is_link = self._links and self.path(file) in self._links
+        return os.path.realpath(self.path(file)) if is_link else None
+
     def relative(self, path: Path) -> str:
         return Path(os.path.relpath(path, self.root)).as_posix()
 
@@ -74,12 +80,15 @@ class Collection:
         """Each name in the folder, and whether it is a folder itself."""
         try:
             with os.scandir(self.path(folder)) as entries:
-                return {
-                    entry.name: os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
-                    for entry in entries
-                }
+                return {entry.name: self._is_folder(entry) for entry in entries}
         except (OSError, ValueError):
             return {}
+
+    def _is_folder(self, entry: os.DirEntry[str]) -> bool:
+        if entry.is_symlink():
+            self._links.add(entry.path)
+            return os.path.isdir(entry)
+        return entry.is_dir()
 
     def _names_by_key(self, folder: str) -> dict[str, str]:
         return {name_key(name): name for name in sorted(self.listing(folder), reverse=True)}

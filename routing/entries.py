@@ -19,6 +19,7 @@ _OUR_KEYS = {"id", "file", OURS, "preprocessing", "record", "route"}
 class Entries:
     def __init__(self, document: Mapping[str, Any], prints: Fingerprints) -> None:
         self._prints = prints
+        self._old_ids: dict[Item | None, str] = {}
         earlier = [*(document.get("retired") or ()), *document.get("items", ())]
         self._unclaimed = {entry_id(entry): entry for entry in earlier if OURS in entry}
         self._by_file = {
@@ -30,20 +31,33 @@ class Entries:
 
     def give(self, items: Sequence[Item]) -> None:
         ours = [item for item in items if item.entry is None]
-        found = [self._unclaimed.pop(item.id, None) for item in ours]
+        found = {item: self._unclaimed.pop(item.id, None) for item in ours}
+        if self._unclaimed:
+            self._follow_renames(found)
+        for item, entry in found.items():
+            item.entry = _refreshed(entry or {}, item)
+
+    def _follow_renames(self, found: dict[Item, Entry | None]) -> None:
+        """A new row, master or name must not shed what others have added, such as a restriction."""
+        # Files are read for their fingerprints only where there is something to lose.
+        at_stake = any(map(holds_others_work, self._unclaimed.values()))
         by_print = {
             str(last.get("fingerprint")): name
-            for name, entry in self._unclaimed.items()
-            if type(last := entry.get("route") or entry[OURS]) is dict and holds_others_work(entry)
+            for name, entry in (self._unclaimed.items() if at_stake else ())
+            if type(last := entry.get("route") or entry[OURS]) is dict
         }
-        for item, entry in zip(ours, found, strict=True):
-            if entry is None and self._unclaimed and not item.page:
-                # A new row, master or name must not shed the fields that others have added.
-                names = [self._by_file.get(file or "") for file in (item.file, *item.versions)]
-                names += [by_print.get(self._prints.of(item) or "")] if by_print else []
-                name = next((each for each in names if each in self._unclaimed), None)
-                entry = self._unclaimed.pop(name) if name else None
-            item.entry = _refreshed(entry or {}, item)
+        # Parts come before their whole, since a folder is known by what is in it.
+        for item in sorted(found, key=lambda each: bool(each.parts)):
+            if found[item] is not None:
+                continue
+            if item.page:
+                names = [f"{self._old_ids.get(item.parent)}#page={item.page}"]
+            else:
+                names = [self._by_file.get(f or "", "") for f in (item.file, *item.versions)]
+                names += [by_print.get(self._prints.of(item) or "", "")] if by_print else []
+                names += [_whole_of(found.get(part) or NOTHING) for part in item.parts]
+            if name := next((each for each in names if each in self._unclaimed), None):
+                found[item], self._old_ids[item] = self._unclaimed.pop(name), name
 
     def left_over(self) -> list[Entry]:
         return list(self._unclaimed.values())
@@ -60,6 +74,11 @@ def holds_others_work(entry: Entry) -> bool:
         or context.keys() - {"source_metadata", "is_part_of"}
         or any(_checksum(*field) not in copied for field in fields.items())
     )
+
+
+def _whole_of(entry: Mapping[str, Any]) -> str:
+    context = (entry.get("record") or NOTHING).get("collection_context") or NOTHING
+    return str(context.get("is_part_of"))
 
 
 def _refreshed(entry: Entry, item: Item) -> Entry:

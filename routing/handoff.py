@@ -1,6 +1,7 @@
 """Assembles a stage-4 job for each item that is ready."""
 
 import json
+import shlex
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
@@ -14,6 +15,7 @@ from classify_route.routing.evidence.sidecars import read_pages, split_pages
 from classify_route.routing.item import NOTHING, Item, is_url
 from classify_route.routing.rows import Row, listed_parts
 from classify_route.routing.run import Run
+from classify_route.routing.source import choices_of
 from classify_route.routing.wording import listed
 from classify_route.schemas.job import HandoffJob, JobFile, Part, TechnicalFacts, Transcript
 
@@ -23,9 +25,14 @@ _PLAIN_TEXT = ("text/plain", "text/markdown", "text/csv")
 class Handoff:
     def __init__(self, run: Run) -> None:
         if changed := run.unsaved_changes():
+            if run.viewer.trouble and "model" in (run.saved_hashes or ()):
+                raise InputError(
+                    f"{run.manifest.path}: its routes cannot be checked. {run.viewer.trouble}"
+                )
+            again = shlex.join([str(run.manifest.path), *choices_of(run.options)])
             raise InputError(
                 f"{run.manifest.path}: its routes are out of date: {listed(changed, 'and')}. "
-                f"Run `classify-route route {run.manifest.path}` first."
+                f"Run `classify-route route {again}` first."
             )
         self._run, self._rows = run, dict(run.results)
         self.withheld: Counter[str] = Counter()
@@ -129,7 +136,8 @@ class Handoff:
         if item.facts.mime_type in _PLAIN_TEXT:
             try:
                 return "\f".join(read_pages(Path(path)))
-            except InputError:
+            except InputError as error:
+                self._run.reporter.say(f"{item.id}: goes without its text. {error}")
                 return None
         if item.facts.mime_type == "application/pdf":
             document = self._pdf(path)

@@ -111,6 +111,12 @@ class Item:
         return None if self.file is None or is_url(self.file) else self.file
 
     @property
+    def named_texts(self) -> tuple[str | None, str | None]:
+        """The OCR file and the transcript that stage 2 names."""
+        given = self.given or NOTHING
+        return given.get("ocr_file"), given.get("transcript_file")
+
+    @property
     def is_part_of(self) -> str | None:
         whole = self.parent
         return whole.parent_id if whole and whole.hidden else self.parent_id

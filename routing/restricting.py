@@ -61,7 +61,8 @@ def _from_its_place(item: Item, gate: Gate, collection: Collection) -> list[Clau
     folder = folder_of(item)
     if folder is not None:
         found += gate.in_place(*collection.folders_of(folder))
-    for file in (*item.versions, *item.sidecars):
+    target = collection.target(item.file) if item.file else None
+    for file in filter(None, (*item.versions, *item.sidecars, *item.named_texts, target)):
         folder, _, name = file.rpartition("/")
         found += [*gate.in_place(*collection.folders_of(folder)), *gate.in_filename(name)]
     return found

@@ -27,7 +27,7 @@ from classify_route.routing.rows import Row, RowMaker
 from classify_route.routing.rule_files import load_rules
 from classify_route.routing.rules.case import Policy
 from classify_route.routing.settling import Settler
-from classify_route.routing.source import Kind, Source, kind_of, locate, remember
+from classify_route.routing.source import Kind, Source, dropped_choices, kind_of, locate, remember
 from classify_route.routing.storage import locked
 from classify_route.routing.subjects import subject_of
 from classify_route.routing.taking_in import sheet_hash, take_in
@@ -57,6 +57,7 @@ class Run:
             self.setting = locate(source, options, reuse)
             self.manifest, self.options = self.setting.manifest, self.setting.options
             self.saved_hashes = (self.manifest.document.get("routing") or NOTHING).get("hashes")
+            self._dropped = dropped_choices(self.setting)
             self.loaded = load_rules(self.options.overrides, self.options.profile, draft)
             self.rules = self.loaded.book
             self.workshop = Workshop(
@@ -166,6 +167,8 @@ class Run:
         return [f"the {name} {'have' if name == 'rules' else 'has'} changed" for name in names]
 
     def warnings(self) -> Iterator[str]:
+        for flag in self._dropped:
+            yield f"The saved routes used {flag}, and this run does not. Give it again to keep it."
         yield from self.ledger.warnings
         if self.viewer.trouble:
             yield self.viewer.trouble

@@ -88,6 +88,17 @@ def locate(source: Source, options: Options, reuse: bool) -> Setting:
     return setting
 
 
+def choices_of(options: Options) -> list[str]:
+    return [f"--{name.replace('_', '-')}" for name in _CHOICES if getattr(options, name)]
+
+
+def dropped_choices(setting: Setting) -> list[str]:
+    """The flags that made the saved routes stricter than this run's will be."""
+    saved = (setting.manifest.document.get("routing") or {}).get("options") or {}
+    stricter = Options(**{name: saved.get(name, False) for name in ("strict_types", "cross_check")})
+    return [flag for flag in choices_of(stricter) if flag not in choices_of(setting.options)]
+
+
 def remember(setting: Setting, hashes: dict[str, str]) -> None:
     """Records in the manifest what its routes were made from."""
     document, options = setting.manifest.document, setting.options

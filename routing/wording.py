@@ -1,5 +1,7 @@
 """Small pieces of the sentences that a cataloguer reads."""
 
+import html
+import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
@@ -25,3 +27,8 @@ def nearest(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the likeliest spelling, or nothing."""
     close = get_close_matches(name, list(known), n=1, cutoff=0.7)
     return f' Did you mean "{close[0]}"?' if close else ""
+
+
+def unescaped(text: str) -> str:
+    """`html.unescape` alone raises on a character number that is thousands of digits long."""
+    return re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), text)

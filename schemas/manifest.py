@@ -58,7 +58,7 @@ class Transcription(Open):
     language: str | None = None
     text_file: str | None = None
     vtt_file: str | None = None
-    fingerprint: str | None = Field(None, description="Of the recording that was heard.")
+    sha256: str | None = Field(None, description="Of the recording that was heard.")
 
 
 class ArrivingItem(Open):

@@ -57,7 +57,7 @@ def pdf(path, *pages, scanned=False, **options):
             if scanned:
                 page.insert_image(page.rect, stream=encoded(noise(text)), keep_proportion=False)
             if text:
-                page.insert_textbox(page.rect + (40, 40, -40, -40), text, render_mode=3 * scanned)
+                page.insert_textbox(pymupdf.Rect(40, 40, 555, 800), text, render_mode=3 * scanned)
         return write(path, document.tobytes(**options))
 
 

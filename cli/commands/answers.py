@@ -111,7 +111,7 @@ def decide(
             Reply(name, UNDO if undo else TYPE, kind or "") for name in dict.fromkeys(items or ())
         ]
 
-    _answer(Run.of_manifest(manifest, options, terminal), replies, who)
+    _answer(Run.of_manifest(manifest, options, terminal), replies, who, terminal)
 
 
 @with_flags(*flags.RUNNING)
@@ -131,10 +131,12 @@ def release(
     from classify_route.routing.review.answering import RELEASE, Reply
 
     replies = [Reply(name, RELEASE, reason) for name in dict.fromkeys(items)]
-    _answer(Run.of_manifest(manifest, options, terminal), lambda _: replies, who)
+    _answer(Run.of_manifest(manifest, options, terminal), lambda _: replies, who, terminal)
 
 
-def _answer(run: Run, replies: Callable[[Run], Sequence["Reply"]], who: str | None) -> None:
+def _answer(
+    run: Run, replies: Callable[[Run], Sequence["Reply"]], who: str | None, terminal: Terminal
+) -> None:
     from classify_route.routing.review.answering import apply_replies, current_user
 
     added: list[dict[str, Any]] = []
@@ -143,6 +145,7 @@ def _answer(run: Run, replies: Callable[[Run], Sequence["Reply"]], who: str | No
         added[:] = apply_replies(current, replies(current), who or current_user())
 
     run = run.save(change)
+    terminal.warn(filter(None, [run.viewer.trouble]))
     for name in list(dict.fromkeys(decision["item"] for decision in added))[:_MOST_SHOWN]:
         item = run.find(name)
         if item and item.entry and not item.hidden:
@@ -161,6 +164,9 @@ def _write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]
     if str(path) == "-":
         emit(lines)
     else:
+        from classify_route.routing.review.answer_sheet import refuse_to_replace
+
+        refuse_to_replace(path, run)
         # Without the byte order mark, Excel reads UTF-8 as another encoding.
         write_output(
             path, "".join(f"{line}\r\n" for line in lines).encode("utf-8-sig"), run.inputs()

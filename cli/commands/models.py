@@ -68,6 +68,8 @@ def learn(
     if not lesson.no_worse:
         show("The new head is worse, so it was not saved. More decisions may help.")
         return
+    if lesson.after == lesson.before:
+        show("The new head scores the same as the old one. More decisions may help.")
     path = save_lesson(lesson, runs[0])
     if lesson.forgotten:
         terminal.warn([f"{lesson.forgotten:,} examples from other manifests are forgotten."])

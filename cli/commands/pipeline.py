@@ -11,6 +11,7 @@ from classify_route.cli.flags import ManifestArgument, with_flags
 from classify_route.cli.formats import json_line
 from classify_route.cli.summary import tally, typed
 from classify_route.cli.terminal import Terminal, emit, show
+from classify_route.routing.errors import InputError
 from classify_route.routing.options import Options
 from classify_route.routing.run import Run
 from classify_route.routing.storage import write_output
@@ -40,6 +41,8 @@ def transcribe(
     run = Run.of_manifest(manifest, options, terminal).save()
     run = transcribed(run, speech_model, language, device, terminal)
     terminal.warn(run.warnings())
+    if waiting := sum(bool(row.needs) for row in run.rows):
+        show(f"Still without a usable transcript: {counted(waiting, 'recording')}.")
     show(f"Next: classify-route handoff {typed(manifest)}")
 
 
@@ -64,7 +67,6 @@ def handoff(manifest: ManifestArgument, *, options: Options, terminal: Terminal)
     from classify_route.routing.handoff import Handoff
 
     run = Run.of_manifest(manifest, replace(options, dry_run=True), terminal)
-    terminal.warn(filter(None, [run.viewer.trouble]))
     jobs = Handoff(run)
     emit(json_line(job.model_dump()) for job in jobs.jobs())
     given = counted(len(run.results) - jobs.withheld.total(), "job")
@@ -89,6 +91,8 @@ def report(
 
     run = Run.of_manifest(manifest, replace(options, dry_run=True), terminal)
     path = output or manifest.with_name("report.html")
+    if path.exists() and path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{path}: exists, and is no report. Give -o a name that ends in .html.")
     write_output(path, render_report(run).encode(), run.inputs())
     if run.changes:
         terminal.warn(["The saved routes differ from these. Route the manifest again."])

@@ -1,6 +1,5 @@
 """Reads OCR and transcript files: text, hOCR, ALTO, PAGE, WebVTT, SRT, Whisper JSON and OHMS."""
 
-import html
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -19,7 +18,7 @@ from classify_route.routing.errors import InputError, PastLimit
 from classify_route.routing.evidence.loops import find_loops, is_suspect
 from classify_route.routing.evidence.text_layer import rate
 from classify_route.routing.facts import TextLayer
-from classify_route.routing.wording import quoted
+from classify_route.routing.wording import quoted, unescaped
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -83,7 +82,7 @@ def _cues(text: str) -> str:
         if timing := _TIMING.search(block):
             cue = block[timing.end() :].partition("\n")[2]
             said.append(" ".join(_CUE_MARKUP.sub("", _SPEAKER.sub(r"\1: ", cue)).split()))
-    return html.unescape("\n".join(filter(None, said)))
+    return unescaped("\n".join(filter(None, said)))
 
 
 def _whisper(result: Any) -> list[str]:

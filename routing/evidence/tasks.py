@@ -7,6 +7,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from classify_route.routing.errors import FileFault
 from classify_route.routing.evidence.probe import probe
 from classify_route.routing.evidence.sidecars import probe_sidecar
 from classify_route.routing.facts import Facts
@@ -56,3 +57,19 @@ class ReadSidecar(CachedTask):
 
     def is_lasting(self, result: bytes) -> bool:
         return json.loads(result)[-1] is None
+
+
+class HashFile(CachedTask):
+    """A fingerprint would miss a muted passage, and the words taken out would be handed on."""
+
+    name, label, version = "sha256", "Checking recordings", "1"
+
+    def seconds(self, detail: None) -> float:
+        return 3600
+
+    def work(self, path: str, detail: None) -> bytes:
+        try:
+            with open(path, "rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest().encode()
+        except OSError as error:
+            raise FileFault(f"the file cannot be read: {error.strerror}") from None

@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from classify_route.routing.collection import Collection
-from classify_route.routing.evidence.probe import fingerprint
 from classify_route.routing.evidence.sidecars import Sidecar, split_pages
-from classify_route.routing.evidence.tasks import ReadSidecar
+from classify_route.routing.evidence.tasks import HashFile, ReadSidecar
 from classify_route.routing.evidence.text_layer import rate
 from classify_route.routing.facts import TextLayer
 from classify_route.routing.item import NOTHING, Item, Speech, is_url
 from classify_route.routing.rules.rulebook import RECORDINGS, Rulebook
 from classify_route.routing.workers import Failure
 from classify_route.routing.workshop import Workshop
+
+RERECORDED = "the recording has changed since it was transcribed"
 
 
 def is_recording(item: Item, rules: Rulebook) -> bool:
@@ -32,6 +33,7 @@ def gather_texts(
 ) -> None:
     extensions = tuple(f".{each}" for each in rules.settings.folders.text_sidecars)
     wanted: list[tuple[Item, bool, list[str], Mapping[str, Any]]] = []
+    transcriptions = _current_transcriptions(items, collection, workshop)
     for item in items:
         given = item.given or NOTHING
         if item.whole or item.problem or item.facts.fault:
@@ -49,7 +51,7 @@ def gather_texts(
         elif named:
             item.warn(f"its {'transcript' if is_speech else 'OCR file'} {named} is missing")
         paths = [collection.path(file) for file in files]
-        ours = _our_transcription(item, collection) if is_speech else NOTHING
+        ours = transcriptions.get(item, NOTHING)
         if ours.get("text_file") and ours["status"] != "no_speech":
             paths.append(str(manifest_folder / ours["text_file"]))
         wanted.append((item, is_speech, paths, ours))
@@ -70,13 +72,23 @@ def gather_texts(
                 item.ocr_file = best
 
 
-def _our_transcription(item: Item, collection: Collection) -> Mapping[str, Any]:
-    made: Mapping[str, Any] = (item.entry or NOTHING).get("transcription") or NOTHING
-    if made and item.local_file:
-        now = item.facts.fingerprint or fingerprint(Path(collection.path(item.local_file)))
-        if now and made.get("fingerprint") not in (None, now):
-            item.warn("the recording has changed since it was transcribed")
-            return NOTHING
+def sound_file(item: Item, collection: Collection) -> str | None:
+    """The path of what is heard. A film scan's sound is a file of its own."""
+    file = item.versions[-1] if item.frames and item.versions else item.local_file
+    found = collection.find(file) if file and not item.facts.fault else None
+    return found and collection.path(found)
+
+
+def _current_transcriptions(
+    items: Sequence[Item], collection: Collection, workshop: Workshop
+) -> dict[Item, Mapping[str, Any]]:
+    made = {i: ours for i in items if (ours := (i.entry or NOTHING).get("transcription"))}
+    heard = {i: path for i in made if made[i].get("sha256") and (path := sound_file(i, collection))}
+    hashes = workshop.results(HashFile(), [(path, None) for path in heard.values()])
+    for item, path in heard.items():
+        if hashes[path, None] != made[item]["sha256"].encode():
+            item.warn(RERECORDED)
+            del made[item]
     return made
 
 

@@ -44,11 +44,20 @@ def take_listed(
                 item.sidecars = tuple(sidecars.get(name_key(holdings.naming.parse(file).stem), ()))
             if item.parts:
                 found += list(preorder([item]))[1:]
-    if folders := {item.folder: item for item in items if item.folder is not None}:
-        for item in items:
+    _find_kin(items)
+    return found
+
+
+def _find_kin(items: Sequence[Item]) -> None:
+    """An item is held with a listed folder that it lies in, and with a listed text that it uses."""
+    folders = {item.folder: item for item in items if item.folder is not None}
+    by_file = {item.file: item for item in items if item.file}
+    for item in items:
+        if folders:
             above = PurePosixPath(item.file or "").parents
             item.kin = tuple(filter(None, (folders.get(str(each).strip(".")) for each in above)))
-    return found
+        if item.given and any(item.named_texts):
+            item.kin += tuple(by_file[file] for file in item.named_texts if file in by_file)
 
 
 def entries_for(paths: Iterable[str], holdings: Holdings) -> Iterator[dict[str, Any]]:
@@ -102,8 +111,7 @@ def _item(entry: dict[str, Any]) -> Item:
 
 
 def _outside(item: Item, holdings: Holdings) -> str | None:
-    given = item.given or NOTHING
-    for file in (item.file, given.get("ocr_file"), given.get("transcript_file")):
+    for file in (item.file, *item.named_texts):
         may_leave = file and _MAY_LEAVE.search(file) and not is_url(file)
         if may_leave and not holdings.collection.contains(str(file).replace("\\", "/")):
             return str(file)

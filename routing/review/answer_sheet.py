@@ -38,7 +38,28 @@ def question_rows(run: Run) -> Iterator[tuple[str, ...]]:
             elif question.queue is Queue.FAULT:
                 asks = item.verdict.reason
             hold, title = str(item.verdict.hold), title_of(item, run)
-            yield item.id, "", offered, hold, asks, title, item.file or "", handle(item.id)
+            yield item.id, "", offered, hold, asks, title, item.file or "", _key(item, run)
+
+
+def _key(item: Item, run: Run) -> str:
+    """Names the item, and the file that was asked about."""
+    return f"{handle(item.id)}-{handle(run.fingerprints.of(item) or '')[:7]}"
+
+
+def refuse_to_replace(path: Path, run: Run) -> None:
+    """Only a sheet of ours may be written over, and only once its answers are saved."""
+    if not path.is_file() or not path.stat().st_size:
+        return
+    try:
+        waiting = [run.find(reply.item) for reply in read_replies(path, None, run)]
+    except InputError:
+        raise InputError(
+            f"{path}: exists, and is kept. Choose another name, or remove it."
+        ) from None
+    if any(item and item.verdict.hold and item not in run.answers.by_item for item in waiting):
+        raise InputError(
+            f"{path}: has answers that are not saved. Run `decide --from` on it first."
+        )
 
 
 def read_replies(path: Path, encoding: str | None, run: Run) -> list[Reply]:
@@ -61,7 +82,10 @@ def read_replies(path: Path, encoding: str | None, run: Run) -> list[Reply]:
             continue
         name = plain(row.get("id") or row.get("file") or "")
         # The key is there because a spreadsheet turns the id 007 into 7, and 3-1 into a date.
-        if keyed := by_key.get(row.get("key", "").lower()):
+        key = row.get("key", "").lower()
+        if keyed := by_key.get(key.partition("-")[0]):
+            if key != _key(keyed, run):
+                problems.append(f"{place}: its file has changed since. Look again, in a new sheet.")
             other = run.find(name)
             if other and other is not keyed and not name[:1].isdigit():
                 problems.append(f'{place}: its key is that of "{keyed.id}". Sort whole rows only.')

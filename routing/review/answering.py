@@ -141,9 +141,14 @@ class _Clerk:
         made = [each for each in made if reply.value in ("", each["action"])]
         if not made:
             raise InputError(f'"{self._run.item(reply.item).id}" has no decision to undo.')
-        last = made[-1]
-        seen = {"fingerprint": last["fingerprint"]} if last.get("fingerprint") else {}
-        return [self._decision(last["item"], item, UNDO, last["action"]) | seen]
+        # A form for a numbered run was saved together with the answer that the run is one work.
+        both = [each["action"] for each in made[-2:]] == [STRUCTURE, TYPE]
+        together = both and made[-1].get("tool_said", {}).get("hold") == Hold.STRUCTURE
+        return [
+            self._decision(each["item"], item, UNDO, each["action"])
+            | {key: each[key] for key in ("fingerprint",) if each.get(key)}
+            for each in reversed(made[-1 - together :])
+        ]
 
     def _decision(self, name: str, item: Item | None, action: str, value: str) -> dict[str, Any]:
         decision: dict[str, Any] = {

@@ -1,6 +1,5 @@
 """The restriction gate: finds wording that restricts access or marks cultural sensitivity."""
 
-import html
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -20,7 +19,7 @@ from classify_route.routing.rules.words import (
     uncamel,
     words,
 )
-from classify_route.routing.wording import quoted
+from classify_route.routing.wording import quoted, unescaped
 from classify_route.schemas.overrides import Restrictions
 
 _CLAUSE = re.compile(r"[;|]|(?<=[^\W\d]{3})[.!](?:\s|$)|(?<=\d)\.(?:\s|$)|\n\s*\n")
@@ -190,7 +189,7 @@ class Gate:
             elif stands_alone and not any(part in link.lower() for part in self._rules.open_links):
                 found.append(Clause(field, link))
         # Tags are dropped, but not their words: "<restricted>" may be a cataloguer's brackets.
-        text = URL.sub(" ", html.unescape(value))
+        text = URL.sub(" ", unescaped(value))
         if "</" in text or "/>" in text or "<br>" in text:
             text = MARKUP.sub(" ", text)
         follows_open = False

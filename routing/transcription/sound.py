@@ -28,7 +28,7 @@ def read_sound(path: Path, start: float, seconds: float) -> Samples:
 
 
 def _read_track(path: Path, index: int, start: float, wanted: int, seek: bool = True) -> Samples:
-    samples, filled = np.zeros(wanted, np.float32), 0
+    samples, filled = np.zeros((2, wanted), np.float32), 0
     with open_recording(path) as container:
         track = container.streams.audio[index]
         origin = float((track.start_time or 0) * (track.time_base or 0))
@@ -56,17 +56,19 @@ def _read_track(path: Path, index: int, start: float, wanted: int, seek: bool = 
                     # Joined files change their rate midway, and a resampler takes only one.
                     kind = (frame.sample_rate, frame.layout.name, frame.format.name)
                     if kind not in resamplers:
-                        resamplers[kind] = av.AudioResampler("flt", "mono", RATE)
+                        resamplers[kind] = av.AudioResampler("fltp", "stereo", RATE)
                     frame.pts = None
                     for piece in resamplers[kind].resample(frame):
-                        block = piece.to_ndarray()[0]
-                        block, skip = block[skip:][: wanted - filled], max(0, skip - len(block))
-                        samples[filled : filled + len(block)] = block
-                        filled += len(block)
+                        block = np.asarray(piece.to_ndarray()[:, skip:][:, : wanted - filled])
+                        samples[:, filled : filled + block.shape[1]] = block
+                        filled, skip = filled + block.shape[1], max(0, skip - piece.samples)
                 if filled == wanted:
                     break
         except av.FFmpegError as error:
             raise FileFault(f"its sound cannot be decoded ({error.strerror})") from None
     if failure and not filled and not start:
         raise FileFault(f"its sound cannot be decoded ({failure})")
-    return np.nan_to_num(samples[:filled], copy=False)
+    left, right = np.nan_to_num(samples[:, :filled], copy=False)
+    # A tape that was dubbed with one channel wired backwards would cancel itself out.
+    mono: Samples = (left + (-right if left @ right < 0 else right)) * np.float32(0.5**0.5)
+    return mono

@@ -99,7 +99,7 @@ def load(source: str, offline: bool, device: str | None) -> Any:
         model = whisper.Whisper(whisper.ModelDimensions(**dimensions))
         model.load_state_dict(state)
     except Exception as error:  # torch and safetensors raise many kinds
-        cause = str(error).partition("\n")[0][:200]
+        cause = f"{type(error).__name__}: {str(error).partition(chr(10))[0][:200]}"
         raise ModelUnavailable(
             f"{source} is not a whole Whisper model ({cause}). Fetch it again."
         ) from None

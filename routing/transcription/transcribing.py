@@ -5,6 +5,7 @@ import html
 import json
 import re
 from collections import Counter, deque
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -12,7 +13,9 @@ from typing import Any
 
 from classify_route.routing.errors import InputError, ModelUnavailable
 from classify_route.routing.evidence.loops import find_loops, is_suspect
-from classify_route.routing.item import NOTHING, Item
+from classify_route.routing.evidence.tasks import HashFile
+from classify_route.routing.evidence.texts import RERECORDED, sound_file
+from classify_route.routing.item import NOTHING, Item, Speech
 from classify_route.routing.run import Run
 from classify_route.routing.storage import write_atomically
 from classify_route.routing.taking_in import transcripts_folder
@@ -44,7 +47,7 @@ class _Tape:
     id: str
     path: str
     duration: float
-    fingerprint: str | None
+    sha256: str
     stem: Path  # of its transcript's files
     progress: _Progress
 
@@ -63,13 +66,10 @@ class Transcriber:
         self._finished: dict[str, dict[str, Any]] = {}
 
     def transcribe(self) -> None:
-        tapes = deque(
-            filter(None, (self._tape(item) for item, row in self.run.results if not row.hold))
-        )
         options, reporter = self.run.options, self.run.reporter
         task = Listen(self._source, options.offline, self._options.device)
         try:
-            if tapes:
+            if tapes := self._tapes():
                 fetch(self._source, options.offline, reporter.say)
                 # PyTorch spreads one recording over all the cores, so one worker is the default.
                 with Workshop(options.jobs or 1, options.scheduler, False, reporter) as workshop:
@@ -79,49 +79,51 @@ class Transcriber:
         finally:
             self._save()
 
-    def _tape(self, item: Item) -> _Tape | None:
-        if (
-            item.verdict.content_type not in self.run.rules.carried_by("audio", "video")
-            or item.whole
-        ):
-            return None
-        earlier = (item.entry or NOTHING).get("transcription") or NOTHING
-        found = self.run.fingerprints.of(item)
-        if item.facts.has_sound is False and item.speech and not item.speech.path and not earlier:
-            self._finish(item.id, {"status": "no_speech", "fingerprint": found})
-        if item.speech or (
-            self.run.rules.medium(item.facts.mime_type) == "still" and not item.frames
-        ):
-            return None
-        if [earlier.get(key) for key in ("status", "model", "fingerprint")] == [
-            "suspect",
-            self._model,
-            found,
-        ] and (not self._options.language or self._options.language == earlier.get("language")):
-            self.outcomes["suspect"] += 1
-            return None
-        # A film scan's sound is a file of its own.
-        file = item.versions[-1] if item.frames and item.versions else item.local_file
-        if not (there := file and self.run.collection.find(file)):
-            self.run.reporter.say(f"{item.id}: is not transcribed, because its file is not here.")
-            self.outcomes["failed"] += 1
-            return None
+    def _tapes(self) -> deque[_Tape]:
+        paths: dict[Item, str] = {}
+        for item, row in self.run.results:
+            earlier = (item.entry or NOTHING).get("transcription") or NOTHING
+            if not (row.hold or earlier) and item.speech == Speech(None):
+                self._finish(item.id, {"status": "no_speech"})
+            elif not row.needs:
+                continue
+            elif self._would_loop_again(item, earlier):
+                self.outcomes["suspect"] += 1
+            elif path := sound_file(item, self.run.collection):
+                paths[item] = path
+            else:
+                self._fail(item.id, "its file is not here")
+        with self.run.workshop as workshop:
+            hashes = workshop.results(HashFile(), [(path, None) for path in paths.values()])
+        tapes: deque[_Tape] = deque()
+        for item, path in paths.items():
+            if isinstance(found := hashes[path, None], Failure):
+                self._fail(item.id, found.reason)
+            else:
+                tapes.append(self._tape(item, path, found.decode()))
+        return tapes
+
+    def _would_loop_again(self, item: Item, earlier: Mapping[str, Any]) -> bool:
+        return (
+            (earlier.get("status"), earlier.get("model")) == ("suspect", self._model)
+            and self._options.language in (None, earlier.get("language"))
+            and RERECORDED not in item.warnings
+        )
+
+    def _tape(self, item: Item, path: str, sha256: str) -> _Tape:
         readable = re.sub(r"[^\w.-]+", "_", item.id)[-50:].lstrip(".")
         name = f"{readable}-{hashlib.sha256(item.id.encode()).hexdigest()[:8]}"
-        progress = _Progress([found, self._source, self._options.language], self._options.language)
+        progress = _Progress([sha256, self._source, self._options.language], self._options.language)
         stem = transcripts_folder(self.run.setting) / name
-        tape = _Tape(
-            item.id,
-            self.run.collection.path(there),
-            item.facts.duration or 0,
-            found,
-            stem,
-            progress,
-        )
+        tape = _Tape(item.id, path, item.facts.duration or 0, sha256, stem, progress)
         with suppress(OSError, ValueError, TypeError):
             saved = _Progress(**json.loads(tape.file("progress").read_bytes()))
             tape.progress = saved if saved.conditions == progress.conditions else progress
         return tape
+
+    def _fail(self, name: str, reason: str) -> None:
+        self.run.reporter.say(f"{name}: is not transcribed, because {reason}.")
+        self.outcomes["failed"] += 1
 
     def _hear(self, waiting: deque[_Tape], task: Listen, workshop: Workshop) -> None:
         total = sum(max(0, tape.duration - tape.progress.until) for tape in waiting)
@@ -134,8 +136,7 @@ class Transcriber:
                 ):
                     tape, progress = tapes[index], tapes[index].progress
                     if isinstance(result, Failure):
-                        workshop.reporter.say(f"{tape.id}: is not transcribed: {result.reason}.")
-                        self.outcomes["failed"] += 1
+                        self._fail(tape.id, result.reason)
                         continue
                     heard = Heard(*json.loads(result))
                     advance(heard.until - progress.until)
@@ -151,7 +152,7 @@ class Transcriber:
 
     def _write(self, tape: _Tape) -> None:
         segments = tape.progress.segments
-        made = {"status": "no_speech", "model": self._model, "fingerprint": tape.fingerprint}
+        made: dict[str, Any] = {"status": "no_speech", "model": self._model, "sha256": tape.sha256}
         if segments:
             text = "".join(f"{said}\n" for _, _, said in segments)
             made["status"] = "suspect" if is_suspect(text, find_loops(text)) else "transcribed"

@@ -8,37 +8,62 @@ from classify_route.routing.transcription.sound import RATE, Samples
 _FRAME = 512
 FRAME_SECONDS = _FRAME / RATE
 
-_BAND = slice(150 * _FRAME // RATE, 3800 * _FRAME // RATE)
-_QUIETEST = 1e-8  # power: about 80 dB below full scale
-_ABOVE_FLOOR = 2.5  # times the power of the quiet moments around it
-_BLOCK = 320  # frames that share a floor: ten seconds
+_BAND = slice(150 * 2 * _FRAME // RATE, 3800 * 2 * _FRAME // RATE)
+_QUIETEST = 1e-11  # power: about the last bit of a 16-bit recording
+_ABOVE_FLOOR = 2.0  # times the level of the quiet moments around it
+_BLOCK = 320  # frames that share a background: ten seconds
 _LAG = 4  # frames: a voice changes within this, and a tone does not
 _STEADY = 0.95
 _PURE = 0.97  # of the power in one narrow peak
+_PERIODS = slice(RATE // 400, RATE // 70)  # in samples: the pitch of a voice
+_PITCHED = 0.55
 _FEWEST_FRAMES = 6
 
 
 def voiced_frames(samples: Samples) -> NDArray[np.bool_]:
-    """Frames that stand above the noise, are more than one pitch, and keep changing."""
+    """Frames that stand above the background, keep changing, and have a pitch with overtones."""
     frames = samples[: len(samples) // _FRAME * _FRAME].reshape(-1, _FRAME)
     if len(frames) <= 2 * _LAG:
         return np.zeros(len(frames), bool)
-    window = np.hanning(_FRAME).astype(np.float32) / _FRAME
-    spectra = np.abs(np.fft.rfft(frames * window))[:, _BAND]
-    power = np.square(spectra)
-    energy = power.sum(axis=1) + 1e-20
-    blocks = np.array_split(energy, max(1, len(energy) // _BLOCK))
-    floor = np.concatenate([np.full(len(block), np.percentile(block, 10)) for block in blocks])
-    loud = energy > np.maximum(_QUIETEST, _ABOVE_FLOOR * floor)
+    window = (np.hanning(_FRAME) / _FRAME).astype(np.float32)
+    whole = np.square(np.abs(np.fft.rfft(frames * window, 2 * _FRAME)))
+    blocks = [_above_background(b) for b in np.array_split(whole, max(1, len(whole) // _BLOCK))]
+    power = np.concatenate([block[0] for block in blocks])
+    loud = np.concatenate([block[1] for block in blocks])
+    energy = power.sum(axis=1) + 1e-30
 
-    peak = np.lib.stride_tricks.sliding_window_view(power, 5, axis=1).sum(axis=2).max(axis=1)
-    shapes = spectra / np.sqrt(energy)[:, None]
-    alike = (shapes[_LAG:] * shapes[:-_LAG]).sum(axis=1) > _STEADY
-    steady = np.pad(alike, (0, _LAG)) | np.pad(alike, (_LAG, 0))
-    voiced = loud & ~steady & (peak < _PURE * energy)
+    peak = np.lib.stride_tricks.sliding_window_view(power, 10, axis=1).sum(axis=2).max(axis=1)
+    shapes = np.sqrt(power / energy[:, None])
+    steady = np.zeros(len(frames), bool)
+    # A low hum looks the same only at some distances, where its phase has come round again.
+    for lag in range(_LAG, 2 * _LAG):
+        alike = (shapes[lag:] * shapes[:-lag]).sum(axis=1) > _STEADY
+        steady |= np.pad(alike, (0, lag)) | np.pad(alike, (lag, 0))
+    changing = loud & ~steady & (peak < _PURE * energy) & (energy > _QUIETEST)
     # The click at the edge of a tone, or of a splice, lasts a frame or two.
-    lasting = voiced[:-2] & voiced[1:-1] & voiced[2:]
-    return np.pad(lasting, 1)
+    lasting = np.pad(changing[:-2] & changing[1:-1] & changing[2:], 1)
+    # Knocks and rustles change too, but have no vowels among them.
+    pitched = lasting & (_periodicity(power, window) > _PITCHED)
+    near_a_vowel = np.convolve(pitched, np.ones(2 * _LAG + 1), "same") >= 2
+    voiced: NDArray[np.bool_] = lasting & near_a_vowel
+    return voiced
+
+
+def _above_background(block: Samples) -> tuple[Samples, NDArray[np.bool_]]:
+    """What is left of each frame once hum and hiss are taken away, and whether that is much."""
+    power = block[:, _BAND]
+    background = np.percentile(power, 25, axis=0) + 1e-16
+    level = (power / background).mean(axis=1)
+    return np.maximum(0, power - 4 * background), level > _ABOVE_FLOOR * np.percentile(level, 10)
+
+
+def _periodicity(power: Samples, window: Samples) -> Samples:
+    spectrum = np.pad(power, ((0, 0), (_BAND.start, 0)))
+    echoes = np.fft.irfft(spectrum, 2 * _FRAME)
+    fading = np.correlate(window, window, "full")[_FRAME - 1 :]
+    ratios = echoes[:, _PERIODS] / (echoes[:, :1] + 1e-30) * fading[0] / fading[_PERIODS]
+    strongest: Samples = ratios.max(axis=1)
+    return strongest
 
 
 def has_voice(voiced: NDArray[np.bool_], start: float = 0, end: float | None = None) -> bool:

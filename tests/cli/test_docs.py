@@ -36,7 +36,9 @@ def test_the_commands_run_as_written(cr, need, page):
     need("transcribe" not in script or find_spec("whisper"), "the transcribe extra")
     need("jq " not in script or shutil.which("jq"), "jq")
     shutil.copytree(EXAMPLES, "examples")
-    done = subprocess.run(["bash", "-euo", "pipefail", "-c", script], capture_output=True, text=True)
+    done = subprocess.run(
+        ["bash", "-euo", "pipefail", "-c", script], capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr
     for program in blocks(page, "python"):
         subprocess.run([sys.executable, "-c", program], check=True)
@@ -78,9 +80,13 @@ def test_the_sample_files_are_valid(cr):
 
 
 def test_the_messages_on_the_errors_page_are_real():
-    source = "".join(p.read_text() for f in ("cli", "routing") for p in (CHECKOUT / f).rglob("*.py"))
+    source = "".join(
+        p.read_text() for f in ("cli", "routing") for p in (CHECKOUT / f).rglob("*.py")
+    )
     cells = re.findall(r"^\| (`.*?) \|", PAGES["errors.md"].read_text(), re.M)
-    assert [text for cell in cells for text in re.findall("`(.*?)`", cell) if text not in source] == []
+    assert [
+        text for cell in cells for text in re.findall("`(.*?)`", cell) if text not in source
+    ] == []
 
 
 @pytest.mark.parametrize("page", sorted(PAGES))

@@ -4,6 +4,7 @@ import json
 import os
 import random
 import string
+from pathlib import Path
 
 import numpy as np
 import pillow_heif
@@ -32,6 +33,7 @@ from mutagen.id3 import APIC, ID3
 from classify_route.routing.evidence.probe import probe
 
 STILLS = ["photograph", "artwork", "object", "document"]
+TRUNCATED = "a.jpg a.png a.tif a.jp2 a.gif a.webp a.pdf a.wav a.mp3 a.flac a.mp4 a.mkv a.avi"
 BARE_MP3 = {"write_xing": "0", "id3v2_version": "0"}
 
 
@@ -108,12 +110,7 @@ def test_a_raw_file_and_its_tiff_are_one_page_of_one_item(cr):
         raw.write(np.zeros((120, 160), "u2"))
     assert is_one_open_still(cr.row("c"))
     assert saved("runs/c/manifest.json")["items"][0]["added_by_routing"]["versions"] == ["a.dng"]
-    assert probe(write("b.dng", open_bytes("c/a.dng")))[1:3] == (160, 120)
-
-
-def open_bytes(name):
-    with open(name, "rb") as file:
-        return file.read()
+    assert probe(Path("c/a.dng"))[1:3] == (160, 120)
 
 
 @pytest.mark.parametrize(
@@ -261,10 +258,7 @@ def test_a_duration_from_one_frame_is_called_an_estimate(cr):
     assert cr.row(path)["content_type"] == "audio" and probe(path).duration_is_estimate
 
 
-@pytest.mark.parametrize(
-    "name",
-    "a.jpg a.png a.tif a.jp2 a.gif a.webp a.pdf a.wav a.mp3 a.flac a.mp4 a.mkv a.avi".split(),
-)
+@pytest.mark.parametrize("name", TRUNCATED.split())
 def test_a_truncated_file_holds_that_item_alone(cr, name):
     makers = {"pdf": lambda n: pdf(n, PROSE, PROSE), "mp4": film, "mkv": film, "avi": film}
     hiss = np.random.default_rng(0).uniform(-0.5, 0.5, 48000)

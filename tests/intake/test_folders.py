@@ -156,8 +156,7 @@ def test_one_structure_question_for_a_run_of_documents(cr, answer, parts):
     cr("decide", RUN, "x", "--type", answer)
     assert "structure" not in cr.outcomes("c").values()
     assert len(cr.parts("c").get("x", [])) == parts
-    for _ in range(1 + (answer == "document")):
-        cr("decide", RUN, "x", "--undo")
+    cr("decide", RUN, "x", "--undo")
     assert list(cr.outcomes("c").values()) == ["structure"] * 4
 
 

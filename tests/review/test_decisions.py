@@ -165,3 +165,19 @@ def test_the_report_is_one_file_with_nothing_of_a_restricted_item(cr):
     assert page.count("data:image/jpeg") == 2 and "&lt;script&gt;" in page
     assert not any(text in page for text in ("<script", "ceremony", "clan", "http://", "https://"))
     assert "nothing names the form" in page and "by deciding step" in page
+
+
+def test_unsaved_answers_are_not_written_over(cr, sheet):
+    sheet[1][1] = "artwork"
+    save_csv(sheet)
+    assert "not saved" in cr("review", "manifest.json", "--csv", "q.csv", status=2).err
+    decide(cr, "--from", "q.csv"), cr("review", "manifest.json", "--csv", "q.csv")
+    assert len(Path("q.csv").read_text().splitlines()) == 4
+
+
+def test_an_answer_about_a_file_that_has_since_changed_is_refused(cr):
+    picture("a.jpg"), cr.rows(manifest(item("a.jpg")))
+    cr("review", "manifest.json", "--csv", "q.csv")
+    write("q.csv", Path("q.csv").read_text().replace("a.jpg,,", "a.jpg,document,"))
+    picture("a.jpg", seed="another")
+    assert "row 2: its file has changed" in decide(cr, "--from", "q.csv", status=2).err

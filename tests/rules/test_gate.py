@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from making import files, item, manifest, mods, picture, saved, still, write
 
@@ -122,7 +124,7 @@ def test_names_of_folders_and_files(cr, root, file, expected):
     [
         mods('<accessCondition type="restriction on access">By appointment</accessCondition>'),
         mods('<relatedItem type="host"><accessCondition>Closed</accessCondition></relatedItem>'),
-        '<dublin_core><dcvalue element="rights" qualifier="accessRights">No</dcvalue></dublin_core>',
+        '<dc><dcvalue element="rights" qualifier="accessRights">No</dcvalue></dc>',
         "<pbcore><rightsSummary>Embargoed</rightsSummary></pbcore>",
         '<record><datafield tag="506"><subfield>Donor only</subfield></datafield></record>',
         '<xmpmeta><Description Instructions="Embargoed until 2040"/></xmpmeta>',
@@ -167,13 +169,11 @@ def test_only_a_release_lifts_it_and_only_for_that_wording(cr):
     assert cr.row()["hold"] == "restricted"
     cr("release", "manifest.json", "a", "--reason", "The term has ended")
     assert cr.row()["content_type"] == "document" and cr.row()["ready"]
-    text = write("manifest.json", saved_text().replace('until 2020"', 'until 2020; FERPA"', 1))
+    text = write(
+        "manifest.json",
+        Path("manifest.json").read_text().replace('until 2020"', 'until 2020; FERPA"', 1),
+    )
     assert "FERPA" in cr.row(text)["reason"] and cr.row()["hold"] == "restricted"
-
-
-def saved_text():
-    with open("manifest.json") as file:
-        return file.read()
 
 
 def test_restricted_outranks_a_fault(cr):

@@ -28,7 +28,7 @@ SCRAPS = [
 ]
 VALUES = [None, 0, -1, 1.5, 10**30, True, "", "\0", "/", "..", "#page=1", [], [[]], {}, {"": None}]
 SAMPLES = {
-    "s.csv": "id,parent,file,genre,access,order\nw,,,letter,Open,\n1,w,a.jpg|b.wav,,,2\n2,w,x,,,1\n",
+    "s.csv": "id,parent,file,genre,access,order\nw,,,map,Open,\n1,w,a.jpg|b.wav,,,2\n2,w,x,,,1\n",
     "w.xml": mets("a.jpg", "b.wav", record=mods("<genre>map</genre>")),
     "w.json": iiif("a.jpg", "b.wav", metadata=[{"label": "Medium", "value": "etching"}]),
     "w.cpd": "<cpd><type>Postcard</type><page><pagefile>a.jpg</pagefile></page></cpd>",
@@ -197,7 +197,7 @@ def test_a_picture_past_two_gigapixels_is_not_decoded(cr, encoder):
 
 
 @pytest.mark.parametrize(
-    "unit", ["photograph of ", "(", "a", "<a ", "open ", "http://", "letter; "]
+    "unit", ["photograph of ", "(", "a", "<a ", "open ", "http://", "letter; ", "&#" + "9" * 5000]
 )
 def test_a_huge_cell_is_read_within_the_caps(cr, unit):
     text = unit * (300_000 // len(unit))

@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from making import METS, PROSE, files, item, manifest, pdf, still, write
+from making import METS, PROSE, files, item, manifest, pdf, saved, still, write
 
 
 def test_a_job_has_all_that_stage_4_needs(cr):
@@ -63,3 +63,37 @@ def test_stage_4s_own_work_does_not_make_routes_stale(cr):
     cr.rows(manifest(still(genre="map")))
     edit("manifest.json", '"record": {', '"record": {"title": "A map",')
     assert cr.lines("handoff", "manifest.json")[0]["record"]["title"] == "A map"
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [("diary", "c/diary", "c/diary-1901"), ("a.pdf#page=2", "c/a.pdf", "c/b.pdf")],
+)
+def test_a_restriction_added_by_hand_follows_a_rename(cr, name, old, new):
+    files("c", "diary/page-1.jpg diary/page-2.jpg"), pdf("c/a.pdf", PROSE, PROSE)
+    cr.rows("c", "-o", "manifest.json")
+    document = saved()
+    next(entry for entry in document["items"] if entry["id"] == name)["access"] = "Closed"
+    write("manifest.json", json.dumps(document))
+    before = list(cr.outcomes().values())
+    Path(old).rename(new)
+    assert list(cr.outcomes().values()) == before and "restricted" in before
+
+
+def test_restricted_material_does_not_leave_under_another_name(cr):
+    files(".", "a.wav b.wav a-text.txt restricted/b.txt restricted/c.jpg")
+    Path("link.jpg").symlink_to("restricted/c.jpg")
+    manifest(
+        item("a-text.txt", access="Closed"),
+        item("a.wav", facts={"transcript_file": "a-text.txt"}),
+        item("b.wav", facts={"transcript_file": "restricted/b.txt"}),
+        item("link.jpg", genre="map"),
+    )
+    assert set(cr.outcomes().values()) == {"restricted"}
+
+
+def test_stricter_options_are_not_dropped_in_silence(cr):
+    cr.rows(manifest(still(genre="postcard")), "--strict-types")
+    edit("manifest.json", "postcard", "postcards")
+    assert "--rules-only --strict-types`" in cr("handoff", "manifest.json", status=2).err
+    assert "used --strict-types" in cr("manifest.json").err

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import wave
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -26,6 +27,7 @@ VOICELESS = {
     "tone": TONE,
     "hiss": HISS,
     "beeps": TONE * (SECONDS % 1 < 0.3) + HISS / 50,
+    "claps": 6 * HISS * np.exp(-25 * (SECONDS % 0.8)),
     "hum": 0.2 * np.sign(np.sin(2 * np.pi * 60 * SECONDS)) * (SECONDS > 5),
     "sweep": 0.3 * np.sin(2 * np.pi * (200 + 60 * SECONDS) * SECONDS) * (SECONDS > 5),
 }
@@ -49,10 +51,20 @@ def test_no_voice_is_found_in(name):
     assert not has_voice(voiced_frames(VOICELESS[name].astype("float32")))
 
 
-@pytest.mark.parametrize(("gain", "hiss"), [(1, 0), (0.01, 0), (1, 1)])
-def test_a_voice_is_found_when_faint_or_under_hiss(speech, gain, hiss):
-    samples = gain * np.pad(speech, (RATE, len(HISS) - RATE - len(speech))) + hiss * HISS
+BUZZ = sum(np.sin(2 * np.pi * 60 * n * SECONDS) for n in range(1, 9)) / 12
+
+
+@pytest.mark.parametrize(("gain", "noise"), [(1, 0), (0.002, 0), (1, HISS), (1, TONE), (1, BUZZ)])
+def test_a_voice_is_found_when_faint_or_under_noise(speech, gain, noise):
+    samples = gain * np.pad(speech, (RATE, len(HISS) - RATE - len(speech))) + noise
     assert has_voice(voiced_frames(samples.astype("float32")))
+
+
+def test_a_channel_wired_backwards_does_not_cancel_the_other(tmp_path):
+    with wave.open(str(tmp_path / "a.wav"), "wb") as file:
+        file.setparams((2, 2, RATE, 0, "NONE", ""))
+        file.writeframes((np.stack([TONE, -TONE], axis=1) * 32767).astype("<i2").tobytes())
+    assert read_sound(tmp_path / "a.wav", 0, 1).max() > 0.25
 
 
 @pytest.mark.parametrize("name", ["a.wav", "a.mp3", "a.flac", "a.m4a"])
@@ -86,8 +98,9 @@ def test_from_a_folder_to_a_job_with_its_words(cr, speech, whisper):
         r["target_schema"] for r in before.values()
     ]
 
-    sound("c/talk.mp3", 2)
-    assert cr.rows("c")["talk.mp3"]["needs"] == ["transcript"]
+    with open("c/tone.wav", "r+b") as file:  # a passage is muted, and the size stays the same
+        file.seek(100_000), file.write(bytes(1000))
+    assert cr.rows("c")["tone.wav"]["needs"] == ["transcript"]
 
 
 def test_an_interrupted_recording_resumes(cr, speech, whisper, monkeypatch):
