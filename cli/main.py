@@ -6,11 +6,11 @@ import sys
 
 
 def main() -> None:
-    # A run builds millions of objects and frees few. Only two commands live long enough to care.
+    # A run builds millions of objects and frees few. What runs for hours turns this back on.
     gc.disable()
     from classify_route.cli.app import run
 
-    if sys.argv[1:2] in (["review"], ["transcribe"]):
+    if "transcribe" in sys.argv or "--transcribe" in sys.argv:
         gc.enable()
     sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115
     sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115

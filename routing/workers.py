@@ -132,13 +132,12 @@ class LocalPool:
         self._executor: Any = None
         self._starting = threading.RLock()
 
-    def start(self) -> None:
+    def _start(self) -> None:
         import multiprocessing
         from concurrent.futures import ProcessPoolExecutor
 
         context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
         self._executor = ProcessPoolExecutor(self.size, context, _become_worker)
-        self._executor.submit(int)  # the first task is what forks them
 
     def submit(self, task: Task, jobs: Sequence[Job]) -> "Future[list[bytes | Failure]]":
         from concurrent.futures import BrokenExecutor
@@ -146,7 +145,7 @@ class LocalPool:
         with self._starting:
             try:
                 if self._executor is None:
-                    self.start()
+                    self._start()
                 future: Future[list[bytes | Failure]] = self._executor.submit(work_on, task, jobs)
             except BrokenExecutor:
                 self.close()

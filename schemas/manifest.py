@@ -66,6 +66,7 @@ class ArrivingItem(Open):
     file: str | None = Field(None, min_length=1)
     preprocessing: Preprocessing | None = None
     record: OutsideRecord | None = None
+    route: Any = None  # recomputed, so whatever is there will do
     added_by_routing: Addition | None = None
     transcription: Transcription | None = None
     arrived_with: str | None = Field(None, description="The record's own `target_schema`.")

@@ -52,31 +52,39 @@ def review(
 
     Example: `classify-route review manifest.json`
     """
+    if sheet or export_key:
+        run = Run.of_manifest(manifest, replace(options, dry_run=True), terminal)
+        _export(run, sheet, export_key, terminal)
+        return
+    from classify_route.routing.review.previews import Darkroom
+
+    with Darkroom(options.jobs) as darkroom:
+        from classify_route.cli.pages.server import serve
+        from classify_route.routing.review.answering import current_user
+        from classify_route.routing.review.sitting import Sitting
+
+        run = Run.of_manifest(manifest, options, terminal).save()
+        terminal.warn(run.warnings())
+        serve(Sitting(run, who or current_user(), spot_check, seed), darkroom, port, not no_browser)
+
+
+def _export(run: Run, sheet: Path | None, key: Path | None, terminal: Terminal) -> None:
     from classify_route.routing.review.answer_sheet import HEADER, question_rows
-    from classify_route.routing.review.answering import current_user
     from classify_route.routing.review.questions import spot_answers
 
-    run = Run.of_manifest(manifest, replace(options, dry_run=bool(sheet or export_key)), terminal)
+    manifest = typed(run.manifest.path)
     if sheet:
         count = _write_sheet(sheet, HEADER, question_rows(run), run)
         terminal.say(
             f"Wrote {counted(count, 'question')} to {sheet}. Fill in the type column, then run: "
-            f"classify-route decide {typed(manifest)} --from {typed(sheet)}"
+            f"classify-route decide {manifest} --from {typed(sheet)}"
         )
-    if export_key:
+    if key:
         answers = [(item.id, label) for item, label in spot_answers(run)]
         if not answers:
-            raise InputError(
-                f"{manifest}: has no spot checks yet. Run review with --spot-check 50."
-            )
-        count = _write_sheet(export_key, ("id", "label"), answers, run)
-        terminal.say(f"Wrote {counted(count, 'answer')} to {export_key}.")
-    if not (sheet or export_key):
-        from classify_route.cli.pages.server import serve
-        from classify_route.routing.review.sitting import Sitting
-
-        terminal.warn(run.warnings())
-        serve(Sitting(run.save(), who or current_user(), spot_check, seed), port, not no_browser)
+            raise InputError(f"{manifest}: has no spot checks. Run review with --spot-check 50.")
+        count = _write_sheet(key, ("id", "label"), answers, run)
+        terminal.say(f"Wrote {counted(count, 'answer')} to {key}.")
 
 
 @with_flags(*flags.RUNNING)

@@ -1,5 +1,6 @@
 """Serves the review page on loopback, to the one browser that has its token."""
 
+import gc
 import logging
 import os
 import secrets
@@ -24,7 +25,7 @@ from classify_route.routing.review.sitting import Sitting
 from classify_route.routing.workers import Job
 
 _HOST = "127.0.0.1"
-_SIZES = {"small": 260, "large": 1400}
+_SIZES = {"small": 220, "large": 1400}
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -38,25 +39,25 @@ _HEADERS = {
 }
 
 
-def serve(sitting: Sitting, port: int, open_browser: bool) -> None:
-    with Darkroom(sitting.run.options.jobs) as darkroom:
-        try:
-            listener = socket.create_server((_HOST, port))
-        except OSError as error:
-            raise InputError(
-                f"--port {port}: {os.strerror(error.errno or 0)}. Choose another."
-            ) from None
-        host, token = f"{_HOST}:{listener.getsockname()[1]}", secrets.token_urlsafe(24)
-        logging.getLogger("waitress").setLevel(logging.ERROR)
-        app = review_app(sitting, darkroom, host, token)
-        server = create_server(app, sockets=[listener], threads=8)
-        address = f"http://{host}/{token}/"
-        show(
-            f"Review at {address}", "Each answer is saved at once. Press Ctrl-C when you are done."
-        )
-        if open_browser:
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        server.run()
+def serve(sitting: Sitting, darkroom: Darkroom, port: int, open_browser: bool) -> None:
+    try:
+        listener = socket.create_server((_HOST, port))
+    except OSError as error:
+        raise InputError(
+            f"--port {port}: {os.strerror(error.errno or 0)}. Choose another."
+        ) from None
+    host, token = f"{_HOST}:{listener.getsockname()[1]}", secrets.token_urlsafe(24)
+    logging.getLogger("waitress").setLevel(logging.ERROR)
+    app = review_app(sitting, darkroom, host, token)
+    server = create_server(app, sockets=[listener], threads=8)
+    address = f"http://{host}/{token}/"
+    show(f"Review at {address}", "Each answer is saved at once. Press Ctrl-C when you are done.")
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    # What is loaded by now stays, so only what each answer leaves behind is collected.
+    gc.freeze()
+    gc.enable()
+    server.run()
     raise KeyboardInterrupt  # waitress swallows it, and returns for no other reason
 
 
@@ -91,7 +92,7 @@ def review_app(sitting: Sitting, darkroom: Darkroom, host: str, token: str) -> F
     def state() -> Response:
         with one_at_a_time:
             sitting.refresh()
-            return jsonify(views.state(sitting, _queue()))
+            return jsonify(_state(sitting))
 
     @app.post(f"/{token}/do/<action>")
     def act(action: str) -> Response:
@@ -101,7 +102,7 @@ def review_app(sitting: Sitting, darkroom: Darkroom, host: str, token: str) -> F
         with one_at_a_time:
             sitting.refresh()
             said = _ACTIONS[action](sitting, body)
-            return jsonify(views.state(sitting, _queue()) | {"said": said})
+            return jsonify(_state(sitting) | {"said": said})
 
     @app.get(f"/{token}/guesses")
     def guesses() -> Response:
@@ -136,9 +137,10 @@ def review_app(sitting: Sitting, darkroom: Darkroom, host: str, token: str) -> F
     return app
 
 
-def _queue() -> Queue | None:
+def _state(sitting: Sitting) -> dict[str, Any]:
     name = request.args.get("queue", "")
-    return Queue(name) if name in list(Queue) else None
+    queue = Queue(name) if name in list(Queue) else None
+    return views.state(sitting, queue, request.args.get("question"))
 
 
 def _item(sitting: Sitting, key: str) -> Item:

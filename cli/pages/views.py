@@ -29,12 +29,13 @@ _LONGEST_VALUE = 1500
 _MOST_CHANGES = 12
 
 
-def state(sitting: Sitting, chosen: Queue | None) -> dict[str, Any]:
+def state(sitting: Sitting, chosen: Queue | None, wanted: str | None) -> dict[str, Any]:
     run = sitting.run
     sizes = {queue: sum(len(each.items) for each in sitting.queue(queue)) for queue in Queue}
     if chosen is None or not sizes[chosen]:
         chosen = next((queue for queue in Queue if sizes[queue]), Queue.FORM)
-    offer = sitting.offer()
+    offer, asked = sitting.offer(), sitting.round(chosen)
+    current = next((each for each in asked if each.key == wanted), asked[0] if asked else None)
     return {
         "name": run.manifest.document.get("run_id") or run.setting.folder.name,
         "who": sitting.who,
@@ -43,7 +44,8 @@ def state(sitting: Sitting, chosen: Queue | None) -> dict[str, Any]:
         "queues": [{"name": queue, "items": size} for queue, size in sizes.items()],
         "queue": chosen,
         "questionCount": len(sitting.queue(chosen)),
-        "questions": [_question(question, run) for question in sitting.round(chosen)],
+        "round": list(map(_outline, asked)),
+        "question": current and _question(current, run),
         "canUndo": bool(sitting.undoable),
         "offer": offer and {"key": offer.key, "toml": offer.toml, **offer._asdict()},
     }
@@ -77,6 +79,16 @@ def saved(count: int, replies: Sequence[Reply], run: Run) -> str:
     return f"Saved: {tally(Counter(reply.value for reply in replies))}.{note}"
 
 
+def _outline(question: Question) -> dict[str, Any]:
+    counted_items = question.items[0].parts if question.queue is Queue.STRUCTURE else question.items
+    return {
+        "key": question.key,
+        "cause": question.cause,
+        "folder": question.folder,
+        "total": len(counted_items),
+    }
+
+
 def _question(question: Question, run: Run) -> dict[str, Any]:
     items = question.items[:ITEMS_A_QUESTION]
     shown, offered = items, choices(run, items)
@@ -84,11 +96,7 @@ def _question(question: Question, run: Run) -> dict[str, Any]:
         shown, offered = list(items[0].parts[:ITEMS_A_QUESTION]), ["compound", "batch"]
     elif question.queue is Queue.RESTRICTED:
         offered = []
-    return {
-        "key": question.key,
-        "cause": question.cause,
-        "folder": question.folder,
-        "total": len(items[0].parts if question.queue is Queue.STRUCTURE else question.items),
+    return _outline(question) | {
         "choices": offered,
         "whole": handle(items[0].id) if question.queue is Queue.STRUCTURE else None,
         "cards": [_card(item, question.queue, run) for item in shown],

@@ -3,6 +3,7 @@
 import io
 import wave
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Self
 
@@ -20,6 +21,9 @@ _MOVING = -1  # in place of a frame's index
 class Preview(Task):
     size: int
     batch = 4
+
+    def warm_up(self) -> None:
+        import_module("classify_route.routing.evidence.pictures")
 
     def work(self, path: str, frame: int | None) -> bytes:
         from classify_route.routing.evidence.pictures import small_picture
@@ -61,7 +65,8 @@ class Darkroom:
         self._pool = LocalPool(jobs)
 
     def __enter__(self) -> Self:
-        self._pool.start()
+        for _ in range(self._pool.size):
+            self._pool.submit(Preview(0), [])  # they load their decoders while the caller works
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -35,6 +35,7 @@ def folder(scratch, corpus):
         copy = root / f"batch-{number // 500}" / f"{file.stem}-x{number:x}z{file.suffix}"
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(file, copy)
+    os.sync()
     ours, exiftool = [], []
     for attempt in range(3):
         output = scratch / f"stills-{attempt}" / "manifest.json"

@@ -32,16 +32,16 @@ function say(text, failed = false) {
 }
 
 /** One request at a time, so that a key pressed twice cannot answer a question unseen. */
-async function update(path, body, queue = state?.queue ?? "") {
+async function update(path, body, queue = state?.queue ?? "", key = "") {
   if (busy) return;
   busy = true;
   document.body.setAttribute("aria-busy", "true");
-  const next = await ask(`${path}?queue=${queue}`, body);
+  const next = await ask(`${path}?queue=${queue}&question=${key}`, body);
   if (next) {
     const keep = path === "do/decline";
     state = next;
     drawFrame();
-    if (!keep) drawQuestion(state.questions[0]);
+    if (!keep) drawQuestion();
     say(state.said ?? "");
   }
   busy = false;
@@ -72,10 +72,10 @@ function drawFrame() {
   }
 }
 
-function drawQuestion(chosen) {
-  question = chosen;
+function drawQuestion() {
+  question = state.question;
   $("zoom").close();
-  $("round").replaceChildren(...state.questions.map(roundEntry));
+  $("round").replaceChildren(...state.round.map(roundEntry));
   $("guess").setAttribute("aria-pressed", "false");
   $("guess").disabled = !question || state.queue !== "form";
   $("skip").disabled = state.questionCount < 2;
@@ -102,7 +102,7 @@ function drawBelow() {
 function roundEntry(each) {
   const button = element(
     "button",
-    { "aria-current": String(each === question), click: () => drawQuestion(each) },
+    { "aria-current": String(each.key === question.key), click: () => update("state", null, state.queue, each.key) },
     each.folder || (state.queue === "spot_check" ? "Routed items" : "Top folder"),
     element("small", {}, `${counted(each.total, "item")}: ${each.cause}`),
   );

@@ -3,6 +3,17 @@ import { $, capital, element } from "./dom.js";
 
 export const LEAVE = "\u0000leave";
 
+// The browser's own lazy loading reaches screens ahead, and an answer would queue behind those.
+const comingIntoView = new IntersectionObserver(
+  (entries) => {
+    for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+      target.src = target.dataset.source;
+      comingIntoView.unobserve(target);
+    }
+  },
+  { root: document.querySelector("main"), rootMargin: "120px" },
+);
+
 export class Sheet {
   /** `exceptions` maps a value to its wording. `onChange` is called when a mark changes. */
   constructor(cards, exceptions, usual, onChange) {
@@ -10,6 +21,7 @@ export class Sheet {
     this.marks = new Map();
     this.uncovered = new Set();
     this.at = -1;
+    comingIntoView.disconnect();
     this.views = cards.map((card, index) => this.#card(card, index));
     $("sheet").replaceChildren(...this.views);
   }
@@ -120,14 +132,15 @@ export class Sheet {
 
 function pictures(card, size) {
   if (!card.pictures.length) return [card.format ?? "No preview"];
-  return card.pictures.map((key, side) =>
-    element("img", {
-      loading: "lazy",
-      src: `picture/${key}/${size}`,
+  return card.pictures.map((key, side) => {
+    const image = element("img", {
+      [size === "small" ? "data-source" : "src"]: `picture/${key}/${size}`,
       alt: `${side ? "Back" : "Preview"} of ${card.name}`,
       error: (event) => event.target.replaceWith("No preview"),
-    }),
-  );
+    });
+    if (size === "small") comingIntoView.observe(image);
+    return image;
+  });
 }
 
 function player(card) {
