@@ -16,6 +16,7 @@ from classify_route.routing.storage import write_atomically
 from classify_route.schemas.manifest import MANIFEST_VERSION, ArrivingItem, ArrivingManifest
 
 _ENOUGH_PROBLEMS = 1000
+_ITEMS_A_PIECE = 100
 
 
 @dataclass
@@ -37,14 +38,26 @@ class Manifest:
         del data
         _check(manifest.document, path)
         if "routing" in manifest.document:
-            manifest._content_digest = hashlib.sha256(manifest.render()).digest()
+            manifest._content_digest = _digest(manifest.render())
         return manifest
 
-    def render(self) -> bytes:
-        return to_json(self.document, indent=2)
+    def render(self) -> list[bytes]:
+        """In pieces, since one buffer for a million items is copied each time that it grows."""
+        pieces = []
+        for key, value in self.document.items():
+            pieces.append(b",\n" if pieces else b"{\n")
+            if type(value) is not list or len(value) <= _ITEMS_A_PIECE:
+                pieces.append(to_json({key: value}, indent=2)[2:-2])
+                continue
+            opening = b"  " + to_json(key) + b": [\n"
+            for start in range(0, len(value), _ITEMS_A_PIECE):
+                text = to_json({key: value[start : start + _ITEMS_A_PIECE]}, indent=2)
+                pieces += [b",\n" if start else opening, text[2 + len(opening) : -len(b"\n  ]\n}")]]
+            pieces.append(b"\n  ]")
+        return [*pieces, b"\n}\n"]
 
-    def differs_from(self, rendered: bytes) -> bool:
-        return hashlib.sha256(rendered).digest() != self._content_digest
+    def differs_from(self, rendered: list[bytes]) -> bool:
+        return self._content_digest is None or _digest(rendered) != self._content_digest
 
     def is_stale(self) -> bool:
         """Whether someone else has written the file since it was loaded."""
@@ -54,14 +67,19 @@ class Manifest:
         except OSError:
             return self._file_digest is not None
 
-    def write(self, rendered: bytes) -> None:
+    def write(self, rendered: list[bytes]) -> None:
         assert self.path
-        if len(rendered) >= limits.MANIFEST_BYTES:
+        if sum(map(len, rendered)) > limits.MANIFEST_BYTES:
             raise InputError(f"{self.path}: would pass the limit of 2 GiB. Route it in parts.")
-        data = rendered + b"\n"
-        write_atomically(self.path, data)
-        self._file_digest = hashlib.sha256(data).digest()
-        self._content_digest = hashlib.sha256(rendered).digest()
+        write_atomically(self.path, *rendered)
+        self._file_digest = self._content_digest = _digest(rendered)
+
+
+def _digest(pieces: list[bytes]) -> bytes:
+    digest = hashlib.sha256()
+    for piece in pieces:
+        digest.update(piece)
+    return digest.digest()
 
 
 def entry_id(entry: dict[str, Any]) -> str:

@@ -76,7 +76,7 @@ def apply_restrictions(items: Sequence[Item], answers: Answers) -> None:
     borrowed = {
         item: found
         for item in items
-        if item.kin and (found := [each for kin in item.kin for each in kin.restrictions])
+        if item.kin and (found := [each for kin in item.kin for each in _from_above(kin)])
     }
     # Its file may be among those that have no row.
     if unplaced := next((i for i in items if i.lacks_file and i.row and i.restrictions), None):
@@ -97,6 +97,14 @@ def apply_restrictions(items: Sequence[Item], answers: Answers) -> None:
             )
         elif item.gate_remarks:
             item.verdict = item.verdict.remarking(*item.gate_remarks)
+
+
+def _from_above(item: Item) -> list[Restriction]:
+    """Its own restrictions and its wholes', without those that its parts pass up."""
+    line = [item]
+    while line[-1].parent:
+        line.append(line[-1].parent)
+    return [each for each in item.restrictions if each.bearer in line]
 
 
 def _spread(

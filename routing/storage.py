@@ -28,7 +28,7 @@ def write_output(path: Path, data: bytes, inputs: Iterable[str]) -> None:
     write_atomically(path, data)
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, *pieces: bytes) -> None:
     real = Path(os.path.realpath(path))
     partial = real.with_name(f".{real.name}.partial")
     try:
@@ -37,7 +37,7 @@ def write_atomically(path: Path, data: bytes) -> None:
         real.parent.mkdir(parents=True, exist_ok=True)
         partial.unlink(missing_ok=True)
         with partial.open("xb") as file:
-            file.write(data)
+            file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
         with suppress(OSError):

@@ -54,10 +54,10 @@ def route(
     Example: `classify-route scans/ --inventory scans.xlsx`
     """
     if transcribe:
-        from classify_route.routing.transcription.speech_model import require_whisper
+        from classify_route.routing.transcription.speech_model import names_whisper, require_whisper
 
         require_whisper()
-        if options.model and not speech_model and "whisper" in options.model:
+        if options.model and not speech_model and names_whisper(options.model):
             speech_model, options = options.model, replace(options, model=None)
     run = Run(_source(source), replace(options, output=output, dry_run=dry_run), terminal)
     if transcribe and (dry_run or run.manifest.path is None):

@@ -12,6 +12,7 @@ from classify_route.routing.intake.names import Naming
 from classify_route.routing.intake.reconcile import beyond_root, reconcile
 from classify_route.routing.intake.sheet import Inventory
 from classify_route.routing.intake.structures import Structures, structure_reader
+from classify_route.routing.intake.survey import Survey
 from classify_route.routing.intake.table import SHEETS
 from classify_route.routing.intake.tree import preorder
 from classify_route.routing.intake.versions import Piece, Sorted, sort_files
@@ -37,9 +38,9 @@ class Holdings:
     def with_inventory(self, start: str, inventory: Inventory, rows_only: bool) -> list[Item]:
         paths, faults = walk(self.collection, start, self.naming, self.ours, self.ledger)
         matcher = Matcher(paths, self.naming)
-        if inventory.survey is not None:
+        if isinstance(inventory, Survey):
             return [*self._surveyed(start, inventory, matcher, rows_only), *faults]
-        matches = {row: matcher.match(row) for row in inventory.rows}
+        matches = {row: matcher.match(row) for row in inventory}
         said = replace(
             self.declarations,
             described_files={file: row for row, match in matches.items() for file in match.files},
@@ -58,15 +59,13 @@ class Holdings:
         return items
 
     def _surveyed(
-        self, start: str, inventory: Inventory, matcher: Matcher, rows_only: bool
+        self, start: str, survey: Survey, matcher: Matcher, rows_only: bool
     ) -> Iterator[Item]:
         """Files that are here are grouped as usual. Each of the others is an item of its own."""
         types, absent, added = {}, {}, {}
-        for name, mime_type in (inventory.survey or {}).items():
+        for name, mime_type in survey.mime_types.items():
             found = matcher.find(name)
-            added[found.files[0] if found and found.files else tidy(name)] = inventory.added.get(
-                name
-            )
+            added[found.files[0] if found and found.files else tidy(name)] = survey.added.get(name)
             if found and found.files:
                 types[found.files[0]] = mime_type
             elif not self.naming.is_clutter(posixpath.basename(tidy(name))):

@@ -2,16 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from classify_route.routing.collection import name_key
-from classify_route.routing.documents import read_json, refusal
+from classify_route.routing.documents import refusal
 from classify_route.routing.errors import InputError
 from classify_route.routing.intake.descriptive import add_field
 from classify_route.routing.intake.ledger import Ledger
+from classify_route.routing.intake.survey import Survey, is_survey, read_siegfried_json, read_survey
 from classify_route.routing.intake.table import Cells, Table, read_tables
 from classify_route.routing.rules.fields import Values, flatten
 from classify_route.routing.rules.gate import Strictness
@@ -40,17 +41,12 @@ class Row:
     mime_type: str | None = None
 
 
-@dataclass
-class Inventory:
-    rows: list[Row] = field(default_factory=list)
-    # DROID and Siegfried list files and describe no works: each path, with its MIME type.
-    survey: dict[str, str] | None = None
-    added: dict[str, dict[str, Any]] = field(default_factory=dict)  # a survey's rights columns
+Inventory = list[Row] | Survey
 
 
 def read_inventory(path: Path, encoding: str | None, rules: Rulebook, ledger: Ledger) -> Inventory:
     if path.suffix.lower() == ".json":
-        return Inventory(survey=_siegfried_json(path, ledger))
+        return read_siegfried_json(path, ledger)
     columns = Columns(rules)
     tables = read_tables(path, encoding, columns.score)
     usable = [t for t in tables if columns.at(t.header, "file")] or [t for t in tables if t.header][
@@ -67,11 +63,11 @@ def read_inventory(path: Path, encoding: str | None, rules: Rulebook, ledger: Le
             ledger.rows["on a worksheet that is no inventory"] += len(table.rows)
             ledger.warnings.append(f"{path.name}: the worksheet {quoted(table.tab)} is not read.")
     keys = [rules.names.key(name) for name in usable[0].header]
-    if {"puid", "filepath"} <= set(keys) or {"filename", "namespace", "filesize"} <= set(keys):
-        return _survey(usable[0], keys, rules, ledger)
+    if is_survey(keys):
+        return read_survey(usable[0], keys, rules, ledger)
     rows = [row for table in usable for row in _rows(table, columns, path, ledger)]
     _settle_ids(rows, path)
-    return Inventory(rows)
+    return rows
 
 
 class Columns:
@@ -243,53 +239,3 @@ def _settle_ids(rows: Sequence[Row], path: Path) -> None:
     for row in rows:
         if not row.id and row.other_ids and uses[name_key(row.other_ids[0])] == 1:
             row.id = row.other_ids[0]
-
-
-def _survey(table: Table, keys: list[str], rules: Rulebook, ledger: Ledger) -> Inventory:
-    rights = {
-        at: name
-        for at, name in enumerate(table.header)
-        if keys[at] not in ("status", "warning")
-        and rules.gate.strictness((name,)) > Strictness.OTHER
-    }
-    added: dict[str, dict[str, Any]] = {}
-
-    def entries() -> Iterator[tuple[str, str]]:
-        for _, cells in table.rows:
-            named = list(zip(keys, cells, strict=False))
-            row = dict(reversed(named))
-            path = row.get("filepath") or row.get("filename") or ""
-            if row.get("type", "").lower() == "folder":
-                ledger.rows["naming a folder"] += 1
-            elif not path:
-                ledger.rows["naming a file inside an archive"] += 1
-            else:
-                for at, name in rights.items():
-                    if "".join(cells[at : at + 1]):
-                        add_field(added.setdefault(path, {}), name, cells[at])
-                yield path, next((v for key, v in named if key in ("mime", "mimetype") and v), "")
-
-    return Inventory(survey=_one_type_each(entries(), ledger), added=added)
-
-
-def _siegfried_json(path: Path, ledger: Ledger) -> dict[str, str]:
-    report = read_json(path)
-    try:
-        entries = [
-            (
-                file["filename"].strip(),
-                next((m["mime"] for m in file["matches"] if m.get("mime")), ""),
-            )
-            for file in report["files"]
-        ]
-        return _one_type_each(iter(entries), ledger)
-    except (KeyError, TypeError, AttributeError):
-        raise InputError(f"{path}: is not a Siegfried report. Make one with `sf -json`.") from None
-
-
-def _one_type_each(entries: Iterator[tuple[str, str]], ledger: Ledger) -> dict[str, str]:
-    survey: dict[str, str] = {}
-    for path, mime_type in entries:
-        ledger.rows["with a further match for a file" if path in survey else "naming a file"] += 1
-        survey[path] = survey.get(path) or mime_type.partition(",")[0].strip()
-    return survey

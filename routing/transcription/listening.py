@@ -13,6 +13,11 @@ from classify_route.routing.workers import Task
 
 STRETCH_SECONDS = 300
 
+# Given its own last words as a prompt, Whisper is far likelier to loop. Its hottest retries of a
+# hard passage make words up, so they are left out.
+DECODING = {"condition_on_previous_text": False, "temperature": (0.0, 0.2, 0.4)}
+
+_SLACK = 1.1
 _PATIENCE = 12  # times the stretch's own length, for a large model on a small machine
 _LAST_WINDOW = 30  # seconds: Whisper's own
 _NOT_WORDS = re.compile(r"\W*([\[(*♪].*[\])*♪])?\W*")
@@ -48,8 +53,11 @@ class Listen(Task):
             voiced_frames,
         )
 
-        samples = read_sound(path, start, self.stretch)
-        length, finished = len(samples) / RATE, len(samples) < int(self.stretch * RATE)
+        # A short remainder is taken along, since a stretch of its own would cost a whole window.
+        samples = read_sound(path, start, self.stretch * _SLACK)
+        finished = len(samples) < int(self.stretch * _SLACK * RATE)
+        samples = samples if finished else samples[: int(self.stretch * RATE)]
+        length = len(samples) / RATE
         voiced = voiced_frames(samples)
         if not has_voice(voiced):
             return Heard([], start + length, language, finished)
@@ -80,5 +88,4 @@ class Listen(Task):
         model = load(self.source, self.offline, self.device)
         torch.manual_seed(0)  # Whisper samples where it is unsure
         with warnings.catch_warnings(action="ignore"):
-            # Given its own last words as a prompt, Whisper is far likelier to loop.
-            return model.transcribe(samples, language=language, condition_on_previous_text=False)
+            return model.transcribe(samples, language=language, **DECODING)

@@ -56,6 +56,10 @@ def require_whisper() -> None:
         )
 
 
+def names_whisper(model: str) -> bool:
+    return "whisper" in model.lower() or model.endswith(".pt") or bool(_SIZE.fullmatch(model))
+
+
 def speech_source(model: str | None) -> str:
     """An absolute folder or checkpoint, or `org/name@revision`."""
     if model and os.path.exists(path := os.path.expanduser(model)):

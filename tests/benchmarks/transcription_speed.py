@@ -1,33 +1,33 @@
 """Transcribing against calling Whisper directly, and its memory on a long recording."""
 
-import random
+import re
 import shutil
 import subprocess
 import sys
 import wave
+from itertools import cycle, islice
 
-from harness import COMMAND, timed
+from harness import CHECKOUT, COMMAND, timed
 
 MODEL = "openai/whisper-tiny"
 # The same weights and decoding options, on the whole recording at once.
 DIRECT = f"""
 import sys
 from pathlib import Path
+from classify_route.routing.transcription.listening import DECODING
 from classify_route.routing.transcription.sound import read_sound
 from classify_route.routing.transcription.speech_model import load, speech_source
 model = load(speech_source("{MODEL}"), False, "cpu")
 samples = read_sound(Path(sys.argv[1]), 0, int(sys.argv[2]))
-model.transcribe(samples, language="en", condition_on_previous_text=False)
+model.transcribe(samples, language="en", **DECODING)
 """
-WHO = ["My father", "The teacher", "Our neighbour", "Her sister", "The doctor", "A stranger"]
-DID = ["walked to", "worked at", "wrote about", "waited near", "painted", "came back to"]
-WHERE = ["the mill", "the school", "the harbour", "the old bridge", "the station", "the market"]
-WHEN = ["every morning", "after the war", "in the winter", "before the flood", "on Sundays"]
 
 
 def speak(path, minutes):
-    chance = random.Random(minutes)
-    lines = [" ".join(map(chance.choice, (WHO, DID, WHERE, WHEN))) for _ in range(minutes * 30)]
+    """Reads our own prompts aloud. Text that repeats itself would send Whisper into retries."""
+    prose = " ".join(file.read_text() for file in sorted(CHECKOUT.glob("prompts/*/*.md")))
+    sentences = re.findall(r"(?<=\. )[A-Z][a-z ,]{30,}(?=\.)", " ".join(prose.split()))
+    lines = islice(cycle(sentences), minutes * 30)
     whole = path.with_name("whole.tmp")
     text = ". ".join(lines).encode()
     subprocess.run(["espeak-ng", "-s", "140", "-w", whole, "--stdin"], input=text, check=True)
@@ -44,7 +44,7 @@ def measure(scratch):
         tape.parent.mkdir()
         speak(tape, minutes)
         ours, direct = [], []
-        for _ in range(3 if minutes == 5 else 1):
+        for _ in range(2 if minutes == 5 else 1):
             shutil.rmtree(run, ignore_errors=True)
             timed(COMMAND, tape.parent, "-o", run / "manifest.json")
             options = ("--model", MODEL, "--language", "en", "--device", "cpu")

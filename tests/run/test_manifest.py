@@ -218,3 +218,10 @@ def test_a_linked_manifest_keeps_its_link_and_its_mode(cr):
     cr.rows()
     assert Path("manifest.json").is_symlink() and "route" in saved("real.json")["items"][0]
     assert Path("real.json").stat().st_mode & 0o777 == 0o640
+
+
+@pytest.mark.parametrize("count", [0, 100, 101, 250])
+def test_a_manifest_of_any_length_is_written_as_plain_indented_json(cr, count):
+    cr(manifest(*(still(f"é{n}") for n in range(count))), "--rules-only")
+    expected = json.dumps(saved(), indent=2, ensure_ascii=False) + "\n"
+    assert Path("manifest.json").read_text() == expected and len(saved()["notes"]) == count
