@@ -43,7 +43,7 @@ class Manifest:
 
     def render(self) -> list[bytes]:
         """In pieces, since one buffer for a million items is copied each time that it grows."""
-        pieces = []
+        pieces: list[bytes] = []
         for key, value in self.document.items():
             pieces.append(b",\n" if pieces else b"{\n")
             if type(value) is not list or len(value) <= _ITEMS_A_PIECE:

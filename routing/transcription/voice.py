@@ -23,6 +23,12 @@ _FEWEST_FRAMES = 6
 def voiced_frames(samples: Samples) -> NDArray[np.bool_]:
     """Frames that stand above the background, keep changing, and have a pitch with overtones."""
     frames = samples[: len(samples) // _FRAME * _FRAME].reshape(-1, _FRAME)
+    # A few blocks at a time, since spectra take ten times the room of their sound.
+    shares = np.array_split(frames, max(1, len(frames) // (3 * _BLOCK)))
+    return np.concatenate([_voiced(share) for share in shares])
+
+
+def _voiced(frames: Samples) -> NDArray[np.bool_]:
     if len(frames) <= 2 * _LAG:
         return np.zeros(len(frames), bool)
     window = (np.hanning(_FRAME) / _FRAME).astype(np.float32)
