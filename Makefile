@@ -28,6 +28,7 @@ schemas: .venv/installed
 	$(BIN)/python -m classify_route.schemas.generate
 
 $(BIN)/pip:
+	@echo "Setting up .venv, which takes a minute or two the first time."
 	$(PYTHON) -m venv .venv
 
 .venv/installed: $(SETUP) | $(BIN)/pip

@@ -163,7 +163,11 @@ def _of_manifest(path: Path, options: Options) -> Setting:
 
 def _of_followed(source: Path, kind: Kind, options: Options) -> Setting:
     name = printable(source.name if kind is Kind.FOLDER else source.stem) or "root"
-    path = options.output or Path.cwd() / "runs" / name / "manifest.json"
+    # Every collection has a metadata.csv or a mets.xml, so such a name goes by its folder too.
+    longer = f"{source.parent.name}-{name}"
+    if kind is not Kind.FOLDER and not options.output and _is_another_sources(name, source, longer):
+        name = longer
+    path = options.output or _default_manifest(name)
     manifest = _output(path, "source", _relative(source, path.parent), options, name)
     beside = source.parent.parent if source.parent.name in ("_data", "metadata") else source.parent
     remembered = _resolved(manifest.document.get("collection_root"), path.parent)
@@ -171,6 +175,18 @@ def _of_followed(source: Path, kind: Kind, options: Options) -> Setting:
     if kind is not Kind.SHEET and not source.is_relative_to(root):
         raise InputError(f"--root {root}: does not contain {source}. Name a folder above it.")
     return Setting(manifest, path.parent, root, options, source)
+
+
+def _default_manifest(name: str) -> Path:
+    return Path.cwd() / "runs" / name / "manifest.json"
+
+
+def _is_another_sources(name: str, source: Path, longer: str) -> bool:
+    path = _default_manifest(name)
+    if _default_manifest(longer).exists():
+        return True
+    routing = (Manifest.load(path).document.get("routing") or {}) if path.exists() else None
+    return routing is not None and routing.get("source") != _relative(source, path.parent)
 
 
 def _of_files(source: Path | str, files: Sequence[str], root: Path, options: Options) -> Setting:

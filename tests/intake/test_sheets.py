@@ -232,3 +232,11 @@ def test_every_real_sheet_loads_with_each_row_accounted_for(cr, shared):
         assert line.split()[1] == f"{expected:,}:", sheet
         if "corpus" in sheet.parts:
             assert line.endswith(f"{expected} with a file or parts"), sheet
+
+
+def test_two_sheets_of_one_name_each_get_a_manifest(cr):
+    for name in ("hats", "maps", "hats", "maps"):
+        files(name, f"{name}.jpg")
+        cr.rows(write(f"{name}/metadata.csv", f"file\n{name}.jpg"))
+    found = {run.parent.name: saved(run)["items"][0]["id"] for run in Path("runs").glob("*/*.json")}
+    assert found == {"metadata": "hats.jpg", "maps-metadata": "maps.jpg"}
