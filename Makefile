@@ -43,10 +43,10 @@ $(BIN)/pip:
 	for folder in cli prompts routing schemas; do ln -sfn ../../../$$folder .venv/source/classify_route/$$folder; done
 	touch $@ .venv/installed
 
-.venv/installed-transcribe: $(SETUP) | $(BIN)/pip
-	$(INSTALL) --editable ".[transcribe]"
+.venv/installed-torch: $(SETUP) | $(BIN)/pip
+	$(INSTALL) --editable ".[transcribe,train]"
 	touch $@
 
-.venv/installed-bench: .venv/installed-dev .venv/installed-transcribe
-	$(INSTALL) --editable ".[train]" magika
+.venv/installed-bench: .venv/installed-dev .venv/installed-torch
+	$(INSTALL) magika
 	touch $@
