@@ -6,6 +6,9 @@ import sys
 
 
 def main() -> None:
+    # In a bare C locale, as under cron, no file with an accent in its name could be opened.
+    if sys.getfilesystemencoding() == "ascii":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.argv])
     # A run builds millions of objects and frees few. What runs for hours turns this back on.
     gc.disable()
     from classify_route.cli.app import run

@@ -164,3 +164,9 @@ def test_validate(cr):
     cr("validate", write("broken.json", "{"), status=2)
     remote = write("ours.json", '{"$ref": "elsewhere.json"}')
     assert "fetched" in cr("validate", manifest(entry), "--record-schema", remote, status=2).err
+
+
+def test_an_ascii_locale_still_finds_accented_names(cr):
+    files("photographs", "café.jpg"), manifest({"file": "photographs/café.jpg"})
+    bare = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    subprocess.run([cr.program, "manifest.json", "--fail-on-hold"], env=bare, check=True)
