@@ -13,6 +13,9 @@ Entry = dict[str, Any]
 
 OURS = "added_by_routing"
 
+RECORD_KEYS = frozenset({"target_schema", "collection_context"})
+CONTEXT_KEYS = frozenset({"source_metadata", "is_part_of"})
+
 _OUR_KEYS = {"id", "file", OURS, "preprocessing", "record", "route"}
 
 
@@ -70,8 +73,8 @@ def holds_others_work(entry: Entry) -> bool:
     fields = {**(context.get("source_metadata") or {}), **(entry.get("preprocessing") or {})}
     return bool(
         entry.keys() - _OUR_KEYS
-        or record.keys() - {"target_schema", "collection_context"}
-        or context.keys() - {"source_metadata", "is_part_of"}
+        or record.keys() - RECORD_KEYS
+        or context.keys() - CONTEXT_KEYS
         or any(_checksum(*field) not in copied for field in fields.items())
     )
 

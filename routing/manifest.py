@@ -1,7 +1,7 @@
 """A run manifest on disk: loaded whole, checked, and saved only when it has changed."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -40,6 +40,11 @@ class Manifest:
         if "routing" in manifest.document:
             manifest._content_digest = _digest(manifest.render())
         return manifest
+
+    @property
+    def routing(self) -> Mapping[str, Any]:
+        """What its saved routes were made from. Empty if it has none."""
+        return self.document.get("routing") or {}
 
     def render(self) -> list[bytes]:
         """In pieces, since one buffer for a million items is copied each time that it grows."""

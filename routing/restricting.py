@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from classify_route.routing.collection import Collection
 from classify_route.routing.decisions import Answers
-from classify_route.routing.entries import OURS
+from classify_route.routing.entries import CONTEXT_KEYS, OURS, RECORD_KEYS
 from classify_route.routing.item import NOTHING, Item, Restriction
 from classify_route.routing.rules.fields import Values, flatten
 from classify_route.routing.rules.gate import Clause, Gate
@@ -16,8 +16,6 @@ from classify_route.routing.verdict import Hold
 _ENTRY_KEYS = frozenset(
     {"id", "file", "preprocessing", "record", "route", OURS, "transcription", "arrived_with"}
 )
-_RECORD_KEYS = frozenset({"target_schema", "collection_context"})
-_CONTEXT_KEYS = frozenset({"source_metadata", "is_part_of"})
 _MOST_NAMED = 3
 
 
@@ -50,7 +48,7 @@ def _beyond_source_metadata(item: Item) -> Values:
     record = entry.get("record") or NOTHING
     context = record.get("collection_context") or NOTHING
     values: Values = []
-    for part, ours in ((entry, _ENTRY_KEYS), (record, _RECORD_KEYS), (context, _CONTEXT_KEYS)):
+    for part, ours in ((entry, _ENTRY_KEYS), (record, RECORD_KEYS), (context, CONTEXT_KEYS)):
         if not part.keys() <= ours:
             values += flatten({key: value for key, value in part.items() if key not in ours})
     return values

@@ -18,7 +18,7 @@ from classify_route.routing.evidence.gather import gather_facts
 from classify_route.routing.evidence.pages import with_pages
 from classify_route.routing.evidence.texts import gather_texts
 from classify_route.routing.intake.ledger import Ledger
-from classify_route.routing.item import NOTHING, Item
+from classify_route.routing.item import Item
 from classify_route.routing.looking import NO_FILE, Viewer
 from classify_route.routing.options import Options
 from classify_route.routing.recording import record
@@ -56,7 +56,7 @@ class Run:
         with _without_collecting():
             self.setting = locate(source, options, reuse)
             self.manifest, self.options = self.setting.manifest, self.setting.options
-            self.saved_hashes = (self.manifest.document.get("routing") or NOTHING).get("hashes")
+            self.saved_hashes = self.manifest.routing.get("hashes")
             self._dropped = dropped_choices(self.setting)
             self.loaded = load_rules(self.options.overrides, self.options.profile, draft)
             self.rules = self.loaded.book

@@ -47,6 +47,15 @@ class Setting:
     files: Sequence[str] = ()  # to be listed as items
     made_from: str | None = None
 
+    @property
+    def name(self) -> str:
+        return self.manifest.document.get("run_id") or self.folder.name
+
+    @property
+    def overrides_folder(self) -> Path:
+        """Where a new rule or a learned head is saved."""
+        return self.options.overrides or self.folder / "overrides"
+
     def relative(self, path: Path) -> str:
         return _relative(path, self.folder)
 
@@ -94,7 +103,7 @@ def choices_of(options: Options) -> list[str]:
 
 def dropped_choices(setting: Setting) -> list[str]:
     """The flags that made the saved routes stricter than this run's will be."""
-    saved = (setting.manifest.document.get("routing") or {}).get("options") or {}
+    saved = setting.manifest.routing.get("options") or {}
     stricter = Options(**{name: saved.get(name, False) for name in ("strict_types", "cross_check")})
     return [flag for flag in choices_of(stricter) if flag not in choices_of(setting.options)]
 
@@ -132,8 +141,7 @@ def _of_manifest(path: Path, options: Options) -> Setting:
     manifest = Manifest.load(path)
     document, folder = manifest.document, _absolute(path).parent
     root = options.root or _resolved(document.get("collection_root"), folder) or folder
-    routing = document.get("routing") or {}
-    followed = _resolved(routing.get("source"), folder)
+    followed = _resolved(manifest.routing.get("source"), folder)
     old_root = _resolved(document.get("collection_root"), folder) or folder
     if followed and options.root and followed.is_relative_to(old_root):
         followed = root / followed.relative_to(old_root)  # the drive has moved
@@ -185,7 +193,7 @@ def _is_another_sources(name: str, source: Path, longer: str) -> bool:
     path = _default_manifest(name)
     if _default_manifest(longer).exists():
         return True
-    routing = (Manifest.load(path).document.get("routing") or {}) if path.exists() else None
+    routing = Manifest.load(path).routing if path.exists() else None
     return routing is not None and routing.get("source") != _relative(source, path.parent)
 
 
@@ -207,7 +215,7 @@ def _output(path: Path, key: str, origin: str, options: Options, run_id: str) ->
     if path.suffix.lower() != ".json" and not _head(path).startswith(b"{"):
         raise InputError(f"{path}: exists and is no manifest. Give -o a .json file's name.")
     manifest = Manifest.load(path)
-    other = (manifest.document.get("routing") or {}).get(key)
+    other = manifest.routing.get(key)
     if other == origin:
         return manifest
     if options.dry_run:
@@ -218,7 +226,7 @@ def _output(path: Path, key: str, origin: str, options: Options, run_id: str) ->
 
 def _remembered(setting: Setting, reuse: bool) -> Options:
     document, folder, asked = setting.manifest.document, setting.folder, setting.options
-    saved: dict[str, Any] = (document.get("routing") or {}).get("options") or {}
+    saved: dict[str, Any] = setting.manifest.routing.get("options") or {}
     if setting.made_from and setting.followed:
         saved = saved | {"inventory": None}  # a copy's was resolved against the original
     # A manifest of the user's own takes its profile from beside it alone.

@@ -40,7 +40,7 @@ def take_in(
         known = set(map(entry_id, entries))
         entries += [e for e in entries_for(setting.files, holdings) if e["file"] not in known]
     # Paths that the user typed or piped in may lead anywhere.
-    is_typed = bool(setting.files or (document.get("routing") or {}).get("made_from"))
+    is_typed = bool(setting.files or setting.manifest.routing.get("made_from"))
     items = take_listed(entries, holdings, confined="collection_root" in document and not is_typed)
     if setting.followed:
         items = [*_follow(setting.followed, setting, holdings), *items]

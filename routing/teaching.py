@@ -49,7 +49,7 @@ def teach(runs: Sequence[Run]) -> "Lesson":
 
 
 def save_lesson(lesson: "Lesson", run: Run) -> Path:
-    path = (run.options.overrides or run.setting.folder / "overrides") / LEARNED_HEAD
+    path = run.setting.overrides_folder / LEARNED_HEAD
     refuse_bags(path)
     with locked(path):
         write_atomically(path, lesson.head.to_json().encode())

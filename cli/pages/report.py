@@ -43,7 +43,7 @@ def render_report(run: Run) -> str:
     )
     pages = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
     return pages.get_template("templates/report.html").render(
-        name=run.manifest.document.get("run_id") or run.setting.folder.name,
+        name=run.setting.name,
         total=len(run.results),
         routed=len(routed),
         ready=sum(row.ready for _, row in routed),

@@ -37,7 +37,7 @@ def state(sitting: Sitting, chosen: Queue | None, wanted: str | None) -> dict[st
     offer, asked = sitting.offer(), sitting.round(chosen)
     current = next((each for each in asked if each.key == wanted), asked[0] if asked else None)
     return {
-        "name": run.manifest.document.get("run_id") or run.setting.folder.name,
+        "name": run.setting.name,
         "who": sitting.who,
         "total": len(run.results),
         "held": sum(bool(row.hold) for _, row in run.results),

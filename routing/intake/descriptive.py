@@ -1,5 +1,6 @@
 """Reads the fields that bear on form and access from MODS, Dublin Core, XMP and bag-info."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -107,7 +108,7 @@ def add_descriptions(items: Sequence[Item], collection: Collection) -> None:
     def bag_above(folder: Path) -> Values:
         above = bag_above(folder.parent) if folder.parent != folder else []
         info = folder / "bag-info.txt"
-        return [*above, *_bag_info(info)] if _is_file(info) else above
+        return [*above, *_bag_info(info)] if os.path.isfile(info) else above
 
     @lru_cache(maxsize=256)
     def record_of_folder(sidecar: str) -> Values:
@@ -132,13 +133,6 @@ def add_descriptions(items: Sequence[Item], collection: Collection) -> None:
             # What cannot be read may hold a restriction.
             detail = str(error).replace(f"{collection.root}/", "")
             item.problem = Problem(Hold.FAULT, f"its metadata cannot be read: {detail}")
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:
-        return False
 
 
 def _bag_info(path: Path) -> Values:

@@ -74,7 +74,7 @@ def effect_of(proposal: Proposal, run: Run) -> Sequence[Change]:
 
 
 def adopt(proposal: Proposal, run: Run) -> Path:
-    path = (run.options.overrides or run.setting.folder / "overrides") / "reviewed.toml"
+    path = run.setting.overrides_folder / "reviewed.toml"
     refuse_bags(path)
     with locked(path):
         earlier = path.read_bytes() + b"\n" if path.exists() else b""

@@ -1,5 +1,6 @@
 """Flattens metadata into named values, and says what each field can be trusted for."""
 
+import re
 from collections.abc import Mapping
 from enum import StrEnum
 from functools import lru_cache
@@ -53,6 +54,14 @@ def _descend(path: Path, value: Any, found: Values) -> None:
             _descend(path, each, found)
     elif value is not None and value != "":
         found.append((path, str(value).lower() if isinstance(value, bool) else str(value)))
+
+
+@lru_cache(maxsize=8192)
+def stated_folders(value: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The folders in a field's path: those below the collection's root, and those above it."""
+    folders = tuple(filter(None, re.split(r"[/\\]", value)))
+    # An absolute path runs above the root, and does not say where that is.
+    return (folders[-1:], folders[:-1]) if re.match(r"[/\\]|[A-Za-z]:", value) else (folders, ())
 
 
 class FieldNames:

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from difflib import SequenceMatcher
 from enum import Enum, IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from classify_route.routing.rules.fields import FieldNames, Path, Role, Values
+from classify_route.routing.rules.fields import FieldNames, Path, Role, Values, stated_folders
 from classify_route.routing.rules.words import (
     MARKUP,
     URL,
@@ -109,7 +109,6 @@ class Gate:
         )
         self.strictness = lru_cache(maxsize=4096)(self._strictness)
         self._about = lru_cache(maxsize=4096)(self._about_field)
-        self._in_stated_folder = lru_cache(maxsize=4096)(self._in_folder_path)
         self._judged = lru_cache(maxsize=32768)(self._judge)
         self.in_place = lru_cache(maxsize=32768)(self._in_place)
 
@@ -120,7 +119,7 @@ class Gate:
             if strictness or self._tell.search(fold(value)):
                 found += self._judged(label, value, strictness)
             if is_folder:
-                found += self._in_stated_folder(value)
+                found += self.in_place(*stated_folders(value))
         return found
 
     def in_filename(self, name: str) -> list[Clause]:
@@ -146,12 +145,6 @@ class Gate:
     def _about_field(self, path: Path) -> tuple[str, bool, Strictness]:
         field = self._names.describe(path)
         return field.label, field.role is Role.FOLDER, self.strictness(path)
-
-    def _in_folder_path(self, value: str) -> Sequence[Clause]:
-        folders = tuple(filter(None, re.split(r"[/\\]", value)))
-        if re.match(r"[/\\]|[A-Za-z]:", value):
-            return self.in_place(folders[-1:], folders[:-1])
-        return self.in_place(folders, ())
 
     def _strictness(self, path: Path) -> Strictness:
         field = self._names.describe(path)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from classify_route.routing.rules.fields import Role
+from classify_route.routing.rules.fields import Role, stated_folders
 from classify_route.routing.rules.local_rules import Subject
 from classify_route.routing.rules.rulebook import Rulebook
 from classify_route.routing.rules.vocabulary import Reach, Term, Terms
@@ -69,7 +69,7 @@ def gather_votes(subject: Subject, possible: Types, rules: Rulebook) -> Ballot:
         elif role is Role.ACCESSION_NOTE:
             votes += _weak_vote(label, value, vocabulary.in_name(value))
         elif role is Role.FOLDER:
-            folders = _stated_folders(value) + folders
+            folders = stated_folders(value)[0] + folders
         elif (name := re.split(r"[/\\]", value)[-1]) != filename:
             votes += _filename_vote(name, rules)
     for folder in reversed(folders):
@@ -149,13 +149,6 @@ def _weak_vote(
 def _filename_vote(name: str, rules: Rulebook) -> list[Vote]:
     terms = rules.vocabulary.in_name(name.rpartition(".")[0] or name)
     return _weak_vote("the file name", name, terms, names_type=False) if terms else []
-
-
-@lru_cache(maxsize=_CACHED)
-def _stated_folders(value: str) -> tuple[str, ...]:
-    folders = tuple(filter(None, re.split(r"[/\\]", value)))
-    # An absolute path runs above the collection's root, and does not say where that is.
-    return folders[-1:] if re.match(r"[/\\]|[A-Za-z]:", value) else folders
 
 
 @lru_cache(maxsize=_CACHED)
