@@ -1,7 +1,7 @@
 """Plays random histories of a lab's collection, and checks every handoff against the truth.
 
-`python tests/histories.py FIRST COUNT` plays many. It uses only the public commands, so it can be
-run against any release.
+`python tests/histories.py FIRST COUNT` plays many, and reads their files in its own process. The
+suite plays a few, with real workers. A history uses only the public commands.
 """
 
 import base64
@@ -11,6 +11,7 @@ import os
 import random
 import sys
 import tempfile
+from concurrent.futures import Future
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache
@@ -21,6 +22,8 @@ from making_pictures import photograph, reduced, with_a_tag
 from PIL import Image
 
 from classify_route.cli.app import build, run
+from classify_route.routing.workers import dispatcher
+from classify_route.routing.workers.pool import work_on
 
 MANIFEST = "run/manifest.json"
 STEPS = 8
@@ -448,7 +451,26 @@ def play(seed):
         raise AssertionError(f"seed {seed}, after {', '.join(lab.log)}: {error}") from error
 
 
+class InThisProcess:
+    """A pool with no workers, since to start them takes most of a history's time."""
+
+    def __init__(self, size):
+        self.size = size
+
+    def submit(self, task, jobs):
+        future = Future()
+        future.set_result(work_on(task, jobs))
+        return future
+
+    def result(self, future):
+        return future.result()
+
+    def close(self):
+        pass
+
+
 def main(first, count):
+    dispatcher.LocalPool = InThisProcess
     broken = 0
     for seed in range(first, first + count):
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
