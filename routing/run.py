@@ -19,7 +19,7 @@ from classify_route.routing.gate.spreading import with_their_copies
 from classify_route.routing.intake import own_transcripts, take_in
 from classify_route.routing.linking.describing import attach_records
 from classify_route.routing.linking.pages import open_pages, with_pages
-from classify_route.routing.linking.retagging import keep_essences, retagged
+from classify_route.routing.linking.retagging import retagged
 from classify_route.routing.manifest.decisions import Decision, vouched_files
 from classify_route.routing.manifest.fingerprints import Carriers, Fingerprints
 from classify_route.routing.manifest.migration import take_digests, with_what_they_cover
@@ -78,6 +78,5 @@ def conclude(
     """
     decided = decider.decide(found, with_what_they_cover(decisions, setting.manifest))
     save_options(setting, {**found.hashes, **decided.model_hashes})
-    keep_essences(setting.manifest, decided.answers, found.carriers, found.rules)
     rows, changes = writer.write(found, decided, by_person)
     return Result(setting, found, decided, rows, changes)

@@ -20,6 +20,7 @@ from classify_route.routing.gate.memory import restored
 from classify_route.routing.gate.other_runs import kept_by_other_runs
 from classify_route.routing.intake import own_transcripts
 from classify_route.routing.item import Item
+from classify_route.routing.linking.retagging import Answered, keep_essences
 from classify_route.routing.manifest.decisions import (
     Action,
     Decision,
@@ -63,7 +64,10 @@ class Session:
         self.reporter = reporter
         self._source, self._asked = source, options
         self._reuse, self._draft, self._blind = reuse, draft, blind
-        self._dispatcher = Dispatcher(options, reporter)
+        self.dispatcher = Dispatcher(options, reporter)
+        # Where these are set, a save decodes no picture, and only says which essences it wants.
+        self.taken_essences: dict[Answered, str] | None = None
+        self.wanted_essences: list[Answered] = []
         self.reopen()
 
     @classmethod
@@ -105,7 +109,7 @@ class Session:
             entry.set_transcription(made[item], fingerprint)
         transcripts = own_transcripts(entries, self._setting)
         vouched = vouched_files(self._setting.manifest.decisions)
-        with self._dispatcher as dispatcher:
+        with self.dispatcher as dispatcher:
             heard = gather_evidence(
                 list(made), transcripts, found.collection, found.rules, dispatcher, vouched
             )
@@ -119,10 +123,12 @@ class Session:
 
     def save(self, change: Callable[[], object] = lambda: None) -> Result:
         """Makes the change and writes. If another run wrote first, both are redone after it."""
-        change()
+        with self.dispatcher:
+            change()
         path = self._setting.manifest.path
         if path is None or self._asked.dry_run:
             return self.result
+        self._keep_essences()
         if self._setting.manifest.unsaved():
             self._write(path, change)
         self.result.remove_leftovers()
@@ -132,10 +138,18 @@ class Session:
         with locked(path):
             if self._setting.manifest.is_stale():
                 self.reopen()
-                change()
+                with self.dispatcher:
+                    change()
+                self._keep_essences()
                 if not self._setting.manifest.unsaved():
                     return
             self._setting.manifest.write()
+
+    def _keep_essences(self) -> None:
+        manifest, answers = self._setting.manifest, self.result.decided.answers
+        self.wanted_essences = keep_essences(
+            manifest, answers, self._found.carriers, self._rules, self.taken_essences
+        )
 
     def _load_rules(self) -> None:
         options = self._setting.options
@@ -143,7 +157,7 @@ class Session:
         self._rules = load_rules(options.overrides, options.profile, self._draft, kept)
 
     def _find(self) -> None:
-        with self._dispatcher as dispatcher:
+        with self.dispatcher as dispatcher:
             self._found = run.find(self._setting, self._rules, dispatcher)
         self._begin_deciding()
 
@@ -151,7 +165,7 @@ class Session:
         options = self._setting.options
         memory = restored(self._setting.manifest.restrictions)
         elsewhere = kept_by_other_runs(self._setting, self._found)
-        viewer = Viewer(options, self._dispatcher)
+        viewer = Viewer(options, self.dispatcher)
         self._decider = Decider(self._found, options, viewer, memory, elsewhere)
         self._writer = RouteWriter(self._setting.manifest)
 

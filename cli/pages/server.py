@@ -20,6 +20,7 @@ from classify_route.cli.pages.media import media_routes
 from classify_route.cli.pages.words import without_commands
 from classify_route.cli.summary import typed
 from classify_route.cli.terminal import show
+from classify_route.routing.review.essences import taking_essences
 from classify_route.routing.review.previews import PreviewPool
 from classify_route.routing.review.questions import handle
 from classify_route.routing.review.review import Review
@@ -55,7 +56,8 @@ def serve(
     listener = _listen(port, _run_key(review))
     host, token = f"{_HOST}:{listener.getsockname()[1]}", secrets.token_urlsafe(24)
     logging.getLogger("waitress").setLevel(logging.ERROR)
-    app = review_app(review, previews, host, token, spot)
+    one_at_a_time = threading.Lock()
+    app = review_app(review, previews, one_at_a_time, host, token, spot)
     server = create_server(app, sockets=[listener], threads=8)
     address = f"http://{host}/{token}/"
     show(f"Review at {address}", "Each answer is saved at once. Press Ctrl-C when you are done.")
@@ -64,7 +66,11 @@ def serve(
     # What is loaded by now stays, so only what each answer leaves behind is collected.
     gc.freeze()
     gc.enable()
-    server.run()
+    with (
+        review.session.dispatcher.keeping_workers(),
+        taking_essences(review, previews, one_at_a_time),
+    ):
+        server.run()
     raise KeyboardInterrupt  # waitress swallows it, and returns for no other reason
 
 
@@ -87,11 +93,15 @@ def _listen(port: int, run_key: str) -> socket.socket:
 
 
 def review_app(
-    review: Review, previews: PreviewPool, host: str, token: str, spot: Mapping[str, int]
+    review: Review,
+    previews: PreviewPool,
+    one_at_a_time: threading.Lock,
+    host: str,
+    token: str,
+    spot: Mapping[str, int],
 ) -> Flask:
     app = Flask(__name__, static_folder="static", static_url_path=f"/{token}/static")
     app.config["MAX_CONTENT_LENGTH"] = 1 << 20
-    one_at_a_time = threading.Lock()
     manifest = review.run.setting.manifest.path
     constants = {
         "run": _run_key(review),

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from classify_route.routing.item import Item
@@ -99,8 +98,7 @@ class Releases:
                 covered.releases.update(dict.fromkeys(release.get("covers", ()), release))
                 for fingerprint, digests in release.get("digests", {}).items():
                     covered.digests.setdefault(fingerprint, set()).update(digests)
-            files = map(self._carriers.files_with, covered.digests)
-            self._prints.digests(chain.from_iterable(files))  # at once, so the workers share them
+            self._carriers.load_digests(covered.digests)
         return self._found[clause]
 
     def _releases_of(self, key: str) -> Iterator[Decision]:

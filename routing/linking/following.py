@@ -131,6 +131,7 @@ class Follower(Generic[AnyPlaced]):
 def match_decisions(decisions: Sequence[Decision], follower: Follower[Item]) -> Answers:
     """Gives each standing decision to its item. Regroupings were applied to the graph."""
     answers = Answers(standing(decisions))
+    follower.carriers.load_digests(seen for d in answers.all for seen in d.get("digests", ()))
     for decision in answers.all:
         if decision["action"] in (*REGROUPINGS, *ON_FIELDS, *SETTINGS):
             continue

@@ -23,7 +23,7 @@ from classify_route.routing.workers.dispatcher import CachedTask
 _Frames = tuple[int, ...]  # those of a still that were read. A recording has none.
 
 
-class _Answered(NamedTuple):
+class Answered(NamedTuple):
     """A file or a page that an answer is about. The fields are saved under these names."""
 
     item: str  # as the decision has it
@@ -38,7 +38,7 @@ class _Answered(NamedTuple):
         return self.now.partition("#")[0]
 
 
-class _ReadEssence(CachedTask):
+class ReadEssence(CachedTask):
     name, label, batch = "essence", "Following answers", 16
 
     @property
@@ -79,13 +79,20 @@ def follow_tags(
 
 
 def keep_essences(
-    manifest: Manifest, answers: Answers, carriers: Carriers[Item], rules: Rulebook
-) -> None:
-    """Takes the essences that the standing answers lack, and notes where each file now is."""
+    manifest: Manifest,
+    answers: Answers,
+    carriers: Carriers[Item],
+    rules: Rulebook,
+    taken: Mapping[Answered, str] | None = None,
+) -> list[Answered]:
+    """Takes the essences that the standing answers lack, and notes where each file now is.
+
+    Given those that were `taken` elsewhere, it decodes nothing, and returns the ones still wanted.
+    """
     prints = carriers.prints
     saved = {(each.item, each.fingerprint): each for each in _saved(manifest)}
     answered = {id(each): item for item, several in answers.by_item.items() for each in several}
-    kept: dict[tuple[str, str], _Answered] = {}
+    kept: dict[tuple[str, str], Answered] = {}
     for decision in answers.all:
         if decision["action"] not in FOLLOW_THE_ESSENCE:
             continue
@@ -100,12 +107,14 @@ def keep_essences(
             if known:
                 kept[key] = known._replace(file=place[0]) if place else known
             elif place:
-                kept[key] = _Answered(*key, now, *place)
-    new = {key: (each.file, each.frames) for key, each in kept.items() if not each.essence}
-    essences = _essences(new.values(), prints)
-    kept |= {key: kept[key]._replace(essence=essences.get(job, "")) for key, job in new.items()}
-    if kept != saved:
-        _save([each for each in kept.values() if each.essence], manifest)
+                kept[key] = Answered(*key, now, *place)
+    lacking = {key: each for key, each in kept.items() if not each.essence}
+    if taken is None:
+        read = _essences(((each.file, each.frames) for each in lacking.values()), prints)
+        taken = {each: read.get((each.file, each.frames), "") for each in lacking.values()}
+    kept |= {key: each._replace(essence=taken.get(each, "")) for key, each in lacking.items()}
+    _save([each for each in kept.values() if each.essence], manifest)
+    return [each for each in lacking.values() if each not in taken]
 
 
 def _place_of(item: Item, prints: Fingerprints, rules: Rulebook) -> tuple[str, _Frames] | None:
@@ -126,11 +135,11 @@ def _place_of(item: Item, prints: Fingerprints, rules: Rulebook) -> tuple[str, _
 
 
 def _renamed_too(
-    lost: Sequence[_Answered],
+    lost: Sequence[Answered],
     nodes: Sequence[Placed],
     entries: Sequence[Entry],
     prints: Fingerprints,
-) -> Iterator[tuple[_Answered, str]]:
+) -> Iterator[tuple[Answered, str]]:
     """Only the first run that misses a file looks, and only at content that is new to it."""
     last_seen = {entry.fingerprint for entry in entries}
     lost = [each for each in lost if each.of_file in last_seen and len(each.frames) <= 1]
@@ -160,7 +169,7 @@ def _essences(
     if not jobs:
         return {}
     with prints.dispatcher as dispatcher:
-        results = dispatcher.results(_ReadEssence(), list(jobs.values()))
+        results = dispatcher.results(ReadEssence(), list(jobs.values()))
     essences = {}
     for place, job in jobs.items():
         if isinstance(result := results[job], bytes):
@@ -172,14 +181,14 @@ def _extension(file: str) -> str:
     return posixpath.splitext(file)[1].lower()
 
 
-def _saved(manifest: Manifest) -> list[_Answered]:
+def _saved(manifest: Manifest) -> list[Answered]:
     return [_restored(each) for each in manifest.essences]
 
 
-def _restored(saved: Mapping[str, Any]) -> _Answered:
-    answered = _Answered(*(saved[key] for key in _Answered._fields))
+def _restored(saved: Mapping[str, Any]) -> Answered:
+    answered = Answered(*(saved[key] for key in Answered._fields))
     return answered._replace(frames=tuple(answered.frames))
 
 
-def _save(answered: Sequence[_Answered], manifest: Manifest) -> None:
+def _save(answered: Sequence[Answered], manifest: Manifest) -> None:
     manifest.set_list("essences", [each._asdict() for each in answered])

@@ -176,6 +176,10 @@ class Carriers(Generic[AnyPlaced]):
                         files.setdefault(file, []).append(item)
         return self._files[wanted]
 
+    def load_digests(self, fingerprints: Iterable[str]) -> None:
+        """Of all the files that have these, at once, so that the workers share them."""
+        self.prints.digests(file for each in fingerprints for file in self.files_with(each))
+
     def with_bytes(self, wanted: str, digests: Iterable[str]) -> Sequence[AnyPlaced]:
         """Those with this fingerprint and one of these digests, or whose digest cannot be read."""
         if wanted not in self._by_digest:

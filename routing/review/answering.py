@@ -48,6 +48,7 @@ def apply_replies(
 ) -> list[NewDecision]:
     """Returns the decisions that were added. An answer that would change nothing adds none."""
     writer = DecisionWriter(session.result, who, along_with)
+    writer.read_ahead(replies)
     added, problems = [], []
     for reply in replies:
         try:

@@ -60,12 +60,26 @@ class DecisionWriter:
         self._withdrawn.add(id(decision))
         return is_new
 
+    def read_ahead(self, replies: Iterable[Reply]) -> None:
+        """Takes the digests that these will need all at once, so that the workers share them."""
+        found = self.run.found
+        wanted: list[str] = []
+        for reply in replies:
+            item = self.run.find(reply.item)
+            if item and (reply.action is Action.RELEASE or self._shares_its_fingerprint(item)):
+                wanted += found.fingerprints.sampled_files(item).values()
+        found.carriers.load_digests(wanted)
+
+    def _shares_its_fingerprint(self, item: Item) -> bool:
+        found = self.run.found.fingerprints.of(item)
+        return len(self.run.found.carriers.files_with(found)) > 1 if found else False
+
     def on_content(self, item: Item, action: str, value: str) -> NewDecision:
         """A decision that follows the item's file, and lapses if that is replaced."""
         decision = self.on_name(item.id, item, action, value)
         if item in self.run.rows and (found := self.run.found.fingerprints.of(item)):
             decision["fingerprint"] = found
-            if len(self.run.found.carriers.files_with(found)) > 1:
+            if self._shares_its_fingerprint(item):
                 decision["digests"] = digests_behind(item, self.run.found.fingerprints)
         elif item.parts:
             decision["covers"] = self.run.found.fingerprints.of_parts([item])

@@ -3,6 +3,7 @@
 import time
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -58,6 +59,7 @@ class Dispatcher:
         self._use_cache = not options.no_cache
         self._pool: Pool | None = None
         self._depth = 0  # of `with` blocks
+        self._keeps_workers = False
         self._begun: dict[str, _Begun] = {}
 
     def __enter__(self) -> Self:
@@ -73,6 +75,20 @@ class Dispatcher:
         close_packages()
         self._begun.clear()
         self._cache.close()
+        if not self._keeps_workers:
+            self._stop_workers()
+
+    @contextmanager
+    def keeping_workers(self) -> Iterator[None]:
+        """For a command that serves many small requests, each quicker than starting workers."""
+        self._keeps_workers = True
+        try:
+            yield
+        finally:
+            self._keeps_workers = False
+            self._stop_workers()
+
+    def _stop_workers(self) -> None:
         if self._pool:
             self._pool.close()
             self._pool = None
