@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, product
-from typing import Any
+from typing import Any, NamedTuple
 
 Hit = tuple[int, int, str]  # where it starts and ends, and the phrase as its list has it
 _Reading = tuple[bytes, ...]
@@ -169,6 +169,13 @@ def _edges(shapes: bytes) -> Any:
     return np.flatnonzero(is_space[1:] != is_space[:-1]).reshape(-1, 2)
 
 
+class Phrases(NamedTuple):
+    """What was found in one text."""
+
+    lists: set[str]  # those that have any hit
+    hits_of: Callable[[str], list[Hit]]  # one of those lists, in the order in which they end
+
+
 class PhraseFinder:
     """`lists` has the lines of each list of phrases, by its name."""
 
@@ -181,6 +188,7 @@ class PhraseFinder:
         self._numbers = _Numbers(readings)
         self._lengths = np.array([len(reading) for reading in readings], int)
         self._bears_a_slip = np.array([_bears_a_slip(reading) for reading in readings], bool)
+        self._lists_with = [tuple(meanings[reading]) for reading in readings]
         # For each list, the phrase that each reading is, or else "".
         self._phrases = {name: np.full(len(readings), "", object) for name in lists}
         self._automaton = ahocorasick.Automaton()
@@ -193,8 +201,7 @@ class PhraseFinder:
         self._automaton.make_automaton()
         self._is_in = {name: phrases != "" for name, phrases in self._phrases.items()}
 
-    def find(self, text: str) -> Callable[[str], list[Hit]]:
-        """Gives a list's hits by its name, in the order in which they end."""
+    def find(self, text: str) -> Phrases:
         import numpy as np
 
         shapes = _shapes(text)
@@ -210,12 +217,9 @@ class PhraseFinder:
 
         @cache
         def hits_of(name: str) -> list[Hit]:
-            if name not in self._is_in:
-                return []
             (own,) = self._is_in[name][readings].nonzero()
-            if not len(own):
-                return []
             phrases = self._phrases[name][readings[own]].tolist()
             return list(zip(starts[own].tolist(), ends[own].tolist(), phrases, strict=True))
 
-        return hits_of
+        lists = {name for at in set(readings.tolist()) for name in self._lists_with[at]}
+        return Phrases(lists, hits_of)

@@ -6,12 +6,19 @@ Every kind is found in the same way: as a cluster of cues that stand near each o
 import re
 import unicodedata
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import NamedTuple
 
-from classify_route.routing.rules.noisy_phrases import Hit, PhraseFinder, can_be_found, phrases_in
+from classify_route.routing.rules.noisy_phrases import (
+    Hit,
+    PhraseFinder,
+    Phrases,
+    can_be_found,
+    phrases_in,
+)
 from classify_route.routing.values.errors import Problem
 from classify_route.routing.values.sentences import nearest
 from classify_route.schemas.tables.screen import Cluster, Cue, ScreenRules
@@ -23,6 +30,7 @@ _SECTION, _OVERLAP = 1_000_000, 40_000  # characters at a time, so that memory s
 _UNSEEN = "\0\u00ad\u200b\u2060"  # a null, a soft hyphen and spaces of no width
 _HYPHENS = "\u2010\u2012\u2013\u2212"  # as a word processor may set them in a number
 _BROKEN_WORD = re.compile(r"-\n(?<=[a-z]-\n)([a-z]+) ?")
+
 
 _Points = Mapping[str, Sequence[int]]
 
@@ -39,13 +47,13 @@ def as_screened(pages: Sequence[str]) -> str:
     """One text, with ligatures undone and broken words joined. Pages and lines keep their count."""
     text = "\f".join(page.replace("\f", "\n") for page in pages)
     # Line by line, since a line of ASCII then costs nothing.
-    lines = (unicodedata.normalize("NFKC", line) for line in text.splitlines(keepends=True))
+    lines = map(partial(unicodedata.normalize, "NFKC"), text.splitlines(keepends=True))
     text = "".join(lines).replace("\r\n", "\n")
     for unseen in _UNSEEN:
         text = text.replace(unseen, "")
     for hyphen in _HYPHENS:
         text = text.replace(hyphen, "-")
-    return _BROKEN_WORD.sub(r"\1\n", text)
+    return _BROKEN_WORD.sub(lambda broken: f"{broken[1]}\n", text)
 
 
 def place_in(text: str, at: int) -> tuple[int, int]:
@@ -59,6 +67,10 @@ class Screen:
         self._rules = rules
         self._finder = PhraseFinder(rules.words)
         self._patterned = {name for name, cues in rules.cues.items() for c in cues if c.pattern}
+        self._cues_using: dict[str | None, set[str]] = defaultdict(set)
+        for name, cues in rules.cues.items():
+            for cue in cues:
+                self._cues_using[cue.words].add(name)
 
     def matches(self, text: str, most: int = 1) -> list[Match]:
         """Up to `most` of each kind, in the order of the text."""
@@ -67,11 +79,15 @@ class Screen:
         for own_start in range(0, len(text), _SECTION):
             offset = max(0, own_start - _OVERLAP)
             section = text[offset : own_start + _SECTION + _OVERLAP]
-            search = _Search(section, self._finder, self._rules, self._patterned)
+            listed = self._finder.find(section)
+            of_words = (self._cues_using[name] for name in listed.lists)
+            possible = self._patterned.union(listed.lists, *of_words)  # lists that may have hits
+            search = _Search(section, listed, self._rules, self._patterned)
             own = range(own_start - offset, own_start - offset + _SECTION)
             for name, kind in kinds.items():
                 for cluster in kind.when:
-                    if cluster.longest and len(text) > cluster.longest:
+                    is_too_long = cluster.longest and len(text) > cluster.longest
+                    if is_too_long or not possible.issuperset(cluster.needs):
                         continue
                     clusters = search.clusters(cluster, kind.points, own)
                     while len(found[name]) < most and (hits := next(clusters, None)):
@@ -84,11 +100,9 @@ class Screen:
 class _Search:
     """The cues in one text. Phrases are all found at once, and patterns only where needed."""
 
-    def __init__(
-        self, text: str, finder: PhraseFinder, rules: ScreenRules, patterned: set[str]
-    ) -> None:
+    def __init__(self, text: str, listed: Phrases, rules: ScreenRules, patterned: set[str]) -> None:
         self._text, self._cues = text, rules.cues
-        self._listed, self._patterned = finder.find(text), patterned
+        self._listed, self._patterned = listed, patterned
         self._patterns: dict[tuple[str, int], list[Hit]] = {}
         self._phrases: dict[str, list[Hit]] = {}
 
@@ -163,10 +177,11 @@ class _Search:
 
     def _phrases_of(self, name: str) -> list[Hit]:
         if name not in self._phrases:
-            hits = list(self._listed(name))
+            lists, hits_of = self._listed
+            hits = list(hits_of(name)) if name in lists else []
             for cue in self._cues.get(name, ()):
-                if cue.words:
-                    hits += self._in_setting(cue, self._listed(cue.words))
+                if cue.words and cue.words in lists:
+                    hits += self._in_setting(cue, hits_of(cue.words))
             self._phrases[name] = sorted(hits)
         return self._phrases[name]
 

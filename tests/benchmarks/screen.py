@@ -18,6 +18,7 @@ from classify_route.routing.rules.screen import Screen, as_screened
 
 REAL = Path(__file__).parents[3] / "shared/own-words/texts.jsonl.gz"
 SIZES = (1_000_000, 4_000_000)
+PAGE = 1500  # characters
 RULES = load_rules(None, None).settings.screen
 
 
@@ -56,16 +57,25 @@ def texts():
     yield "nothing but cues", drawn(lambda chance: chance.choice(plain))
 
 
-def rate(text):
+def rate(*texts):
     screen = Screen(RULES)
     screen.matches("This loads the libraries.")
     began = time.process_time()
-    screen.matches(as_screened([text]))
-    return f"{len(text) / 1e6 / (time.process_time() - began):.1f}"
+    for text in texts:
+        screen.matches(as_screened([text]))
+    return f"{sum(map(len, texts)) / 1e6 / (time.process_time() - began):.1f}"
+
+
+def as_pages(text):
+    return [text[at : at + PAGE] for at in range(0, len(text), PAGE)]
 
 
 def main():
-    rows = ([name, *(rate(make(size)) for size in SIZES)] for name, make in texts())
+    rows = []
+    for name, make in texts():
+        rows.append([name, *(rate(make(size)) for size in SIZES)])
+        if name == "real texts":
+            rows.append(["the same, page by page", *(rate(*as_pages(make(s))) for s in SIZES)])
     print_table(["Text", *(f"MB a second, at {size // 10**6} MB" for size in SIZES)], rows)
 
 

@@ -37,13 +37,13 @@ def test_any_one_slip_in_a_long_phrase_is_borne():
     for at in set(range(len(phrase))) - {phrase.index(" ")}:
         for slip in ("", "x", phrase[at] + "x"):
             text = f"See the {phrase[:at]}{slip}{phrase[at + 1 :]}, below"
-            ((start, end, _),) = finder.find(text)("a")
+            ((start, end, _),) = finder.find(text).hits_of("a")
             assert (text[:start], text[end:]) == ("See the ", ", below")
 
 
 def test_a_short_phrase_must_be_exact():
     finder = PhraseFinder({"a": ["patient"]})
-    assert finder.find("PAT1ENT")("a") and not finder.find("patent, patients, impatient")("a")
+    assert finder.find("PAT1ENT").lists and not finder.find("patent, patients, impatient").lists
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_a_short_phrase_must_be_exact():
 )
 def test_stems_and_worn_type(text, lists):
     finder = PhraseFinder({"a": ["diagnos*"], "b": ["diagnosed with, discharged, mother"]})
-    assert "".join(filter(finder.find(text), "ab")) == lists
+    assert "".join(sorted(finder.find(text).lists)) == lists
 
 
 def test_a_passing_trouble_holds_a_note_and_not_a_book():
