@@ -53,9 +53,10 @@ class RestrictionLists:
 
     def read(self, file: str) -> Declaration | None:
         """None if it is no such list. Each line that is not a heading is an entry."""
+        if not file.lower().endswith(_TEXTS + _DATA + self._documents):
+            return None
         is_only_a_list = self._kinds.is_only_a_list(file)
-        formats = _TEXTS + _DATA + self._documents if is_only_a_list else _TEXTS
-        if not file.lower().endswith(formats):
+        if not (is_only_a_list or file.lower().endswith(_TEXTS)):
             return None
         stem = posixpath.splitext(posixpath.basename(file))[0]
         name = words(uncamel(stem))
