@@ -54,6 +54,10 @@ def redacted(scan):
     return encoded(picture, "TIFF")
 
 
+def was_redacted(leaf):
+    return any(scan == redacted(scan) for scan in leaf.scans)
+
+
 def command(*arguments, may_refuse=False):
     out, err = io.StringIO(), io.StringIO()
     with redirect_stdout(out), redirect_stderr(err):
@@ -201,7 +205,8 @@ class Lab:
         if any(row.is_closed and row.is_a_folder for row in self.rows):
             self.close([leaf])
         self.maybe_point_rows()
-        leaf.was_closed |= self.has_slipped
+        # It has the name of a scan that was redacted, and so may be the unredacted page again.
+        leaf.was_closed |= self.has_slipped or was_redacted(self.pages[at + 1])
 
     def copy(self):
         self.count += 1
@@ -408,8 +413,7 @@ class Lab:
 
     def shows_closed_text(self, output, leaf):
         """A text is released with a redacted scan."""
-        was_redacted = any(scan == redacted(scan) for scan in leaf.scans)
-        return leaf.closed and not was_redacted and f"{leaf.token} was" in output
+        return leaf.closed and not was_redacted(leaf) and f"{leaf.token} was" in output
 
     def check_the_report(self):
         command("report", self.manifest, "-o", "report.html")

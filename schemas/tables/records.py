@@ -63,6 +63,8 @@ class Records(Closed):
     software: list[str] = []
     software_keys: list[str] = []
     template_openings: list[str] = []
+    error_marks: list[str] = []
+    error_fields: list[str] = []
     markings: list[str] = []
     licences: list[Licence] = []
     generic_names: list[str] = []

@@ -21,6 +21,7 @@ class SheetWords(Closed):
     looking_back: list[str] = Field(
         default=[], description="A note with one covers the rows above too."
     )
+    looks: list[str] = Field(default=[], description="How a legend says that rows are marked.")
     closed_lists: list[str] = Field(
         default=[], description="Names of sheets that list closed items."
     )

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from making import mods, pdf, picture, sound, write
+from workbooks import xlsx
 
 from classify_route.routing.files.parsing import parse_loose_json
 
@@ -333,3 +334,44 @@ json_values = st.recursive(
 def test_a_comment_changes_nothing_in_json(value):
     text = f"// saved by a program\n{json.dumps({'a': value})} /* end */"
     assert parse_loose_json(text.encode(), Path("a.json")) == {"a": value}
+
+
+@pytest.mark.parametrize("is_the_inventory", [True, False])
+@pytest.mark.parametrize("place", ["on a tab", "in two cells", "beside the header"])
+@pytest.mark.parametrize(
+    ("note", "closes"),
+    [
+        ("Yellow = closed", True),
+        ("* = restricted", True),
+        ("Highlighted rows are restricted", True),
+        ("All of these items are closed until 2070", True),
+        ("Yellow = needs rescanning", False),
+        ("All of these items were scanned in March", False),
+    ],
+)
+def test_a_workbooks_note_or_legend_speaks_for_its_rows(cr, note, closes, place, is_the_inventory):
+    tabs = {"Items": [["file", "title"], [WARD, "A ward"], [MILL, "A mill"], [BARN, "A barn"]]}
+    if place == "beside the header":
+        tabs["Items"][0] += ["", note]
+    else:
+        tabs["Key"] = [note.split(" = ") if place == "in two cells" else [note]]
+    xlsx("c/items.xlsx", tabs)
+    held = holds(cr, "c", *(["--inventory", "c/items.xlsx"] if is_the_inventory else []))
+    assert held == (dict.fromkeys((WARD, MILL, BARN), "restricted") if closes else {})
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_lost"),
+    [
+        ("barn.xml", "<!DOCTYPE html><html><title>503 Service Unavailable</title></html>", True),
+        ("barn.xml", "<Error><Code>NoSuchKey</Code><Message>No such key</Message></Error>", True),
+        ("barn.xml", "<OAI-PMH><responseDate/><error code='idDoesNotExist'/></OAI-PMH>", True),
+        ("barn.json", '{"error": "Not found", "status": 404}', True),
+        ("barn.json", '{"title": "A barn", "message": "Greetings from the farm"}', False),
+        ("barn.xml", "<html><body><div class='ocr_page'>Hay</div></body></html>", False),
+        ("upload.json", '{"error": "Not found", "status": 404}', False),
+    ],
+)
+def test_a_servers_error_in_place_of_a_record_is_a_lost_record(cr, name, text, is_lost):
+    write(f"c/two/{name}", text)
+    assert holds(cr) == ({BARN: "fault"} if is_lost else {})

@@ -36,6 +36,8 @@ class SourceKinds:
         self._record_folders = set(map(_squeezed, records.folders))
         roots = [root for standard in settings.standards.values() for root in standard.root]
         self._roots = {root.lower() for root in (*roots, *records.record_names)}
+        self._error_marks = set(map(_squeezed, records.error_marks))
+        self._error_fields = self._error_marks.union(map(_squeezed, records.error_fields))
         self._software_names = Wildcards(records.software)
         self._deposit_licences = list(map(_in_any_layout, records.deposit_licences))
         self._kept = _phrases(records.kept_in_licences)
@@ -116,6 +118,11 @@ class SourceKinds:
             if root and end:
                 return before + end + b"</%s>" % root[1]
         return None
+
+    def is_a_servers_error(self, names: Iterable[str]) -> bool:
+        """By the names of the fields at the top of a file."""
+        own = set(map(_squeezed, names))
+        return own <= self._error_fields and not own.isdisjoint(self._error_marks)
 
     def is_named_as_software(self, name: str) -> bool:
         """For a file such as package.json, or a folder such as node_modules."""

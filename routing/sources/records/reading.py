@@ -1,7 +1,7 @@
 """Reads one record file in a worker, by its syntax and by the kind of source that it is."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -17,6 +17,7 @@ from classify_route.routing.files.parsing import (
     parse_xml,
     read_bytes,
     read_xml,
+    tag,
     xml_root,
 )
 from classify_route.routing.formats.syntaxes import Syntax
@@ -51,6 +52,8 @@ NO_TEXT_REMEDY = "is a scan, or in a format that is not read. Save its words as 
 
 _YAML = (".yaml", ".yml")
 _EMPTY = "is empty. Copy it again"
+_AN_ERROR = "is a web page or a server's error, and no record. Download it again"
+_WEB_PAGE, _HOCR = "html", b"ocr_page"
 _BLANK = b" \t\r\n\0\xef\xbb\xbf"  # a failed copy may leave zeros, and an editor a byte order mark
 _FIRST_PAGES = 3
 _OPENING = 20_000  # characters of a text that may be OCR, in which its fields are looked for
@@ -175,9 +178,11 @@ def _read_or_salvage(
 ) -> Levels:
     """No levels and no problem mean that the file is no record."""
     root = xml_root(path) if syntax is Syntax.XML else ""
-    if root in reader.words.not_records:
+    if root in reader.words.not_records and root != _WEB_PAGE:
         return Levels([])
     data = read_bytes(path, limits.SIDECAR_BYTES)
+    if root == _WEB_PAGE:
+        return Levels([]) if _HOCR in data else _as_plain_text("", f"{path.name}: {_AN_ERROR}")
     is_empty = not data.strip(_BLANK)
     if is_empty and (kind is SourceKind.PROSE or syntax is Syntax.TEXT_OR_OCR):
         return Levels([])
@@ -234,11 +239,14 @@ def _read(
     kinds: SourceKinds,
 ) -> Levels:
     if syntax is Syntax.XML:
-        return reader.read(read_xml(path))
+        top = read_xml(path)
+        _refuse_an_error(map(tag, top.iterchildren("*")), path, kinds)
+        return reader.read(top)
     if syntax is Syntax.MARC:
         return reader.read(parse_xml(as_marcxml(data, path), path))
     if syntax is Syntax.DATA:
         document = document_in(data, path)
+        _refuse_an_error(map(str, document) if isinstance(document, dict) else (), path, kinds)
         if is_marc_in_json(document):
             return reader.read(parse_xml(json_as_marcxml(document, path), path))
         if _is_our_own(document) or kinds.is_configuration(path.name, document):
@@ -253,6 +261,11 @@ def _read(
     if is_all_fields and 2 * len(known) >= len(values):
         return Levels([Level(values=values)])
     return Levels([Level(values=[v for v in known if reader.words.is_telling(v[0][0])])])
+
+
+def _refuse_an_error(names: Iterable[str], path: Path, kinds: SourceKinds) -> None:
+    if kinds.is_a_servers_error(names):
+        raise InputError(f"{path}: {_AN_ERROR}.")
 
 
 def document_in(data: bytes, path: Path) -> Any:

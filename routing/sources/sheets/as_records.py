@@ -19,6 +19,7 @@ from classify_route.routing.sources.sheets.headings import (
     is_a_list_of_restrictions,
     is_named_as_a_list,
     notes_on_table,
+    notes_on_workbook,
     with_ranges,
 )
 from classify_route.routing.sources.sheets.row import Row, Tab
@@ -42,10 +43,16 @@ def records_of_sheet(
 
     tables = read_tables(path, encoding, score)
     records: list[Record] = []
+    notes: list[Record] = []
     for table in tables:
         tab = Tab(source, table.tab, shows_name=len(tables) > 1)
         whole = with_ranges(with_whole_header(table, columns), tab, columns)
-        records += records_of_table(whole, tab, columns)
+        own = list(records_of_table(whole, tab, columns))
+        records += own
+        if not any(record.names or record.kind is SourceKind.LIST for record in own):
+            notes += notes_on_workbook(whole, tab, columns)
+    if names := tuple(dict.fromkeys(name for record in records for name in record.names)):
+        records += (note._replace(names=names) for note in notes)
     if any(table.is_returned for table in tables):
         return _restrictions_among(records, tables if has_inventory else [], source, rules)
     return records

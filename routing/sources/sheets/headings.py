@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from classify_route.routing.files.tables import Cells, Line, Table
 from classify_route.routing.rules.fields import flatten
-from classify_route.routing.rules.words import Phrases, words
+from classify_route.routing.rules.words import Phrases, singular, words
 from classify_route.routing.sources.sheets.cells import FOOTNOTE_SIGNS, is_file_name, pages_named
 from classify_route.routing.sources.sheets.columns import Columns
 from classify_route.routing.sources.sheets.row import Row, Tab
@@ -26,6 +26,7 @@ _MOSTLY = 0.75
 _MOST_CELLS = 3
 _MOST_LEVELS = 8
 _WORDS_IN_A_NAME = 4
+_WORDS_IN_A_SENTENCE = 4
 
 # Whether a row names something that is here. It is also given the row below.
 IsHere = Callable[[Row, Row | None], bool]
@@ -39,6 +40,7 @@ class _Section(NamedTuple):
 def notes_on_table(table: Table, tab: Tab, columns: Columns) -> tuple[Record, ...]:
     """What speaks for every row: the tab's name, and all that stands above the header."""
     texts = [tab.name, *(cell for line in table.above for cell in line.cells)]
+    texts += _beside_the_header(table, columns)
     closing = set(map(words, columns.words.closed_lists))
     terms = set(map(words, columns.words.lists_of_terms))
     if columns.has_access_column(table.header):
@@ -59,6 +61,35 @@ def notes_on_table(table: Table, tab: Tab, columns: Columns) -> tuple[Record, ..
         if _subject_of(name, columns) in closing:
             values.append((("restrictions",), f"listed in {name}"))
     return (Record(tab.source, values, place=tab.name),) if values else ()
+
+
+def notes_on_workbook(table: Table, tab: Tab, columns: Columns) -> tuple[Record, ...]:
+    """A sentence or a legend on a tab of notes speaks for the others. A list of terms does not."""
+    texts = []
+    for _, cells in (*table.above, (table.header_number, table.header), *table.rows):
+        filled = list(dict.fromkeys(filter(None, cells)))
+        text = " = ".join(filled)
+        is_a_sentence = len(filled) == 1 and len(text.split()) >= _WORDS_IN_A_SENTENCE
+        if is_a_sentence or (len(filled) <= 2 and _is_a_legend(text, columns)):
+            texts.append(text)
+    values: Values = [(HEADING, text) for text in texts]
+    return (Record(tab.source, values, place=tab.name),) if values else ()
+
+
+def _beside_the_header(table: Table, columns: Columns) -> Iterator[str]:
+    """A legend, or a sentence that is set apart and heads no cells."""
+    for at, text in enumerate(table.header):
+        is_apart = at and not table.header[at - 1] and len(text.split()) >= _WORDS_IN_A_SENTENCE
+        is_a_note = is_apart and not any(any(cells[at : at + 1]) for _, cells in table.rows)
+        if is_a_note or _is_a_legend(text, columns):
+            yield text
+
+
+def _is_a_legend(text: str, columns: Columns) -> bool:
+    """Whether it says what a colour or a sign means, as "Rows in yellow are closed" does."""
+    said = words(text)
+    names_a_look = not set(map(singular, columns.words.looks)).isdisjoint(said[:_WORDS_IN_A_NAME])
+    return bool(_SIGNS.match(text) and "=" in text) or (names_a_look and len(said) > 1)
 
 
 def is_a_list_of_restrictions(table: Table, tab: Tab, columns: Columns) -> bool:

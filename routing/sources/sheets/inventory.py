@@ -9,10 +9,10 @@ from classify_route.routing.sources.sheets.as_records import records_of_table
 from classify_route.routing.sources.sheets.cells import pages_named, split_files
 from classify_route.routing.sources.sheets.columns import Columns, Purpose
 from classify_route.routing.sources.sheets.headings import (
-    HEADING,
     Headings,
     is_a_list_of_restrictions,
     notes_on_table,
+    notes_on_workbook,
 )
 from classify_route.routing.sources.sheets.joining import Joiner, settle_ids
 from classify_route.routing.sources.sheets.row import Level, Row, Tab
@@ -37,7 +37,6 @@ from classify_route.routing.values.record import Record, SourceKind
 from classify_route.routing.values.sentences import quoted
 
 _ROUNDED_BY_EXCEL = re.compile(r"\d(\.\d+)?E\+\d+")
-_WORDS_IN_A_SENTENCE = 4
 
 
 class Inventory:
@@ -166,19 +165,13 @@ class Inventory:
         return without_collections(rows)
 
     def _read_paperwork(self, sheet: Worksheet, rows: list[Row]) -> None:
-        """A sentence on a tab of notes speaks for the whole workbook. A list of terms does not."""
         table = sheet.table
         self._count(len(table.rows), "on a worksheet that is no inventory")
         self.loose_records += records_of_table(table, sheet.tab, self._columns)
-        lines = [set(line.cells) - {""} for line in (*table.above, *table.rows)]
-        alone = [text for cells in lines if len(cells) == 1 for text in cells]
-        sentences = [text for text in alone if len(text.split()) >= _WORDS_IN_A_SENTENCE]
-        if sentences:
-            values = [(HEADING, text) for text in sentences]
-            note = Record(sheet.tab.source, values, place=sheet.tab.name)
-            for row in rows:
-                if row.tab.source == sheet.tab.source:
-                    row.records.append(note)
+        notes = notes_on_workbook(table, sheet.tab, self._columns)
+        for row in rows:
+            if row.tab.source == sheet.tab.source:
+                row.records += notes
 
     def _leave_loose(self, row: Row, outcome: str, describes: bool = True) -> None:
         record = row.as_record(describes)
