@@ -152,6 +152,8 @@ def screen_texts(
             result = results[job]
             if isinstance(result, bytes):
                 digest, findings = json.loads(result)
+                if file.role is TextRole.ASIDE and digest == digest_of([]):
+                    continue  # or to make a closed PDF into pictures would end its hold
                 text = Screened(file, digest, [Finding(*each) for each in findings])
                 screened.setdefault(item, []).append(text)
             elif not (file.role in _SPARE_ROLES and _is_unopenable(result)):
@@ -172,11 +174,14 @@ def _jobs_for(
     jobs: dict[TextFile, Job] = {}
     if given := given_ocr(item):
         jobs[IN_THE_MANIFEST] = ("", _GivenText(given))
-    if may_have_files_of_text(item, known) and not (item.fault or known.facts.fault):
+    if item.fault or known.facts.fault:
+        return jobs
+    files = []
+    if may_have_files_of_text(item, known):
         files = text_files(item, known, collection, rules)
         files += named_files(item, files, collection, rules)
-        for file in (*files, *asides_in(files)):
-            jobs[file] = (file.path, (file.role.value, file.mime_type))
+    for file in (*files, *asides_in(item, files, collection)):
+        jobs[file] = (file.path, (file.role.value, file.mime_type))
     return jobs
 
 

@@ -14,7 +14,7 @@ from classify_route.routing.files.parsing import xml_root
 from classify_route.routing.formats.mupdf import open_pdf
 from classify_route.routing.formats.table import type_by_signature
 from classify_route.routing.formats.text_files import djvu
-from classify_route.routing.formats.text_files.asides import ASIDE_READERS
+from classify_route.routing.formats.text_files.asides import WITH_ASIDES, read_asides
 from classify_route.routing.formats.text_files.documents import is_document, read_document
 from classify_route.routing.formats.text_files.sidecars import read_pages, read_speech
 from classify_route.routing.formats.text_files.transcripts import is_named_as_a_transcript
@@ -104,10 +104,16 @@ def named_files(
     return files
 
 
-def asides_in(files: Sequence[TextFile]) -> list[TextFile]:
-    """Those of these files that may have more words than their text."""
-    paths = (file.path for file in files if Path(file.path).suffix.lower() in ASIDE_READERS)
+def asides_in(item: Item, files: Sequence[TextFile], collection: Collection) -> list[TextFile]:
+    """Those of these files, and its own, that may have more words than their text."""
+    paths = [file.path for file in files if _may_have_asides(file.path)]
+    if item.local_file and _may_have_asides(item.local_file):  # such as a scan with a note on it
+        paths += map(collection.path, filter(None, [collection.find(item.local_file)]))
     return [TextFile(path, TextRole.ASIDE) for path in paths]
+
+
+def _may_have_asides(path: str) -> bool:
+    return path[path.rfind(".") :].lower() in WITH_ASIDES
 
 
 def _readable_versions(item: Item, collection: Collection, rules: Rulebook) -> list[TextFile]:
@@ -137,7 +143,7 @@ def read_text(file: TextFile) -> list[str]:
     """Each page's text. It raises InputError or FileFault where the file cannot be read."""
     path = Path(file.path)
     if file.role is TextRole.ASIDE:
-        return ASIDE_READERS[path.suffix.lower()](path)
+        return read_asides(path)
     if file.role is TextRole.TRANSCRIPT:
         return read_speech(path)
     if file.role in (TextRole.OCR, TextRole.TYPED):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pymupdf
 import pytest
 from making import PROSE, alto, item, manifest, pdf, picture, saved, sound, write
-from making_texts import docx, mail, paragraph, webvtt
+from making_texts import docx, mail, odt, paragraph, webvtt
 
 from classify_route.routing.evidence import screening
 from classify_route.routing.gate.own_words import words_in_context
@@ -32,19 +32,42 @@ def scan(text=PRIVATE):
     picture("c/a.tif"), write("c/a.txt", f"{PROSE}\n{text}")
 
 
-def pdf_with_a_note():
-    with pymupdf.open(pdf("c/a.pdf", PROSE)) as document:
-        document[0].add_text_annot((50, 50), PRIVATE)
+def edited_pdf(edit, text=PROSE, **options):
+    """`edit` is given its only page."""
+    with pymupdf.open(pdf("c/a.pdf", text, **options)) as document:
+        edit(document[0])
         document.saveIncr()
 
 
-def mail_with_an_attachment():
+def add_a_note(page):
+    page.add_text_annot((50, 50), PRIVATE)
+
+
+def message_with(*attachments, body=PROSE):
+    """Each is a name and its content."""
     message = EmailMessage()
     message["Subject"] = "The list"
-    message.set_content(PROSE), message.add_attachment(PRIVATE, filename="list.txt")
-    write("c/a.eml", bytes(message))
+    message.set_content(body)
+    for name, content in attachments:
+        types = ("application", "octet-stream") if isinstance(content, bytes) else ()
+        message.add_attachment(content, *types, filename=name)
+    return message
 
 
+def attached(*attachments):
+    return lambda: write("c/a.eml", bytes(message_with(*attachments)))
+
+
+def pdf_bytes(text):
+    with pymupdf.open() as document:
+        document.new_page().insert_textbox((40, 40, 555, 800), text)
+        return document.tobytes(deflate=True)
+
+
+PRIVATE_DOCX = docx(paragraph(PRIVATE))
+ANNOTATED = (
+    f"<text:p>{PROSE}<office:annotation><text:p>{PRIVATE}</text:p></office:annotation></text:p>"
+)
 DELETION = f"<w:p><w:del><w:r><w:delText>{PRIVATE}</w:delText></w:r></w:del></w:p>"
 PLACES = {
     "OCR": scan,
@@ -58,9 +81,23 @@ PLACES = {
     ),
     "document": lambda: write("c/a.docx", docx(paragraph(PRIVATE))),
     "e-mail": lambda: write("c/a.eml", mail(PRIVATE)),
-    "a note on a PDF": pdf_with_a_note,
+    "a note on a PDF": lambda: edited_pdf(add_a_note),
+    "a note on a scan": lambda: edited_pdf(add_a_note, "", scanned=True),
+    "a bookmark": lambda: edited_pdf(lambda page: page.parent.set_toc([[1, PRIVATE, 1]])),
+    "a file in a PDF": lambda: edited_pdf(lambda p: p.parent.embfile_add("b.docx", PRIVATE_DOCX)),
+    "a comment in an ODT": lambda: write("c/a.odt", odt(ANNOTATED)),
+    "a comment in an RTF": lambda: write(
+        "c/a.rtf", rf"{{\rtf1 {PROSE}{{\*\annotation {PRIVATE}}}}}"
+    ),
     "a tracked deletion": lambda: write("c/a.docx", docx(paragraph(PROSE) + DELETION)),
-    "an attachment": mail_with_an_attachment,
+    "an attached text": attached(("b.txt", PRIVATE)),
+    "a text that is attached as bytes": attached(("b.txt", PRIVATE.encode())),
+    "an attached DOCX": attached(("b.docx", PRIVATE_DOCX)),
+    "an attached PDF, misnamed": attached(("../b", pdf_bytes(PRIVATE))),
+    "a deletion in an attachment": attached(("b.docx", docx(DELETION))),
+    "an attachment after a damaged one": attached(("b.pdf", b"%PDF-1.4"), ("c.docx", PRIVATE_DOCX)),
+    "an attached message": attached(("b.eml", message_with(body=PRIVATE))),
+    "its attachment": attached(("b.eml", message_with(("c.docx", PRIVATE_DOCX)))),
     "captions": lambda: (sound("c/a.wav"), write("c/a.vtt", webvtt(PRIVATE))),
     "typed transcript": lambda: (
         sound("c/a.wav"),
@@ -80,6 +117,76 @@ def test_each_text_is_screened_and_its_words_are_kept_nowhere(cr, place):
     assert SECRET not in repr([rows, handoff, cr("c", "--rules-only")])
     for file in (*Path("runs").rglob("*"), *Path(os.environ["CLASSIFY_ROUTE_CACHE"]).iterdir()):
         assert file.is_dir() or SECRET.encode() not in file.read_bytes()
+
+
+def watermarked(word):
+    header = f'<w:pict><v:textpath xmlns:v="urn:v" string="{word}"/></w:pict>'
+    return lambda: write("c/a.docx", docx(paragraph(PROSE), header1=header))
+
+
+@pytest.mark.parametrize(
+    ("make", "is_held"),
+    [
+        (watermarked("CONFIDENTIAL"), True),
+        (watermarked("DRAFT"), False),
+        (attached(("CONFIDENTIAL.png", b"\xff" * 99)), True),
+        (attached(("secret garden.pdf", pdf_bytes(PROSE)), ("b.docx", b"PK\3\4")), False),
+    ],
+)
+def test_a_watermark_or_an_attachments_name_may_be_a_marking(cr, make, is_held):
+    make()
+    assert cr.row("c")["hold"] == ("restricted" if is_held else None)
+
+
+BOX, BLACK, WHITE = (45, 585, 160, 606), (0, 0, 0), (1, 1, 1)
+STEPS = {
+    "name": lambda page: page.insert_text((50, 600), "Zebedee Quill"),
+    "OCR": lambda page: page.insert_text((50, 600), "Zebedee Quill", render_mode=3),
+    "heading": lambda page: page.insert_text((50, 600), "Zebedee Quill", color=WHITE),
+    "box": lambda page: page.draw_rect(BOX, fill=BLACK),
+    "panel": lambda page: page.draw_rect(BOX, fill=WHITE),
+    "tint": lambda page: page.draw_rect(BOX, fill=BLACK, fill_opacity=0.3),
+    "shape": lambda page: (
+        (shape := page.add_rect_annot(BOX)).set_colors(fill=BLACK) or shape.update()
+    ),
+    "mark": lambda page: page.add_redact_annot(BOX, fill=BLACK),
+    "apply": lambda page: page.apply_redactions(),
+    "turn": lambda page: page.set_rotation(90),
+    "crop": lambda page: page.set_cropbox((30, 30, 570, 700)),
+}
+
+
+@pytest.mark.parametrize(
+    ("steps", "is_held"),
+    [
+        ("name box", True),
+        ("box name", True),
+        ("OCR box", True),
+        ("name shape", True),
+        ("name box crop turn", True),
+        ("name mark", True),
+        ("mark", True),
+        ("name mark apply", False),
+        ("box heading", False),
+        ("box panel name", False),
+        ("name tint", False),
+    ],
+)
+def test_a_redaction_that_took_nothing_out_holds_until_it_is_released(cr, steps, is_held):
+    edited_pdf(lambda page: [STEPS[step](page) for step in steps.split()])
+    row = cr.row("c")
+    assert ("a redaction that took nothing out" in row["reason"]) == is_held
+    assert bool(cr("handoff", RUN).out) != is_held and "Zebedee" not in repr(row)
+    if is_held:
+        cr("release", RUN, "a.pdf", "--reason", "The name is public")
+        assert not held(cr)
+
+
+def test_a_closed_pdf_that_is_made_into_pictures_stays_held(cr):
+    pdf("c/a.pdf", PRIVATE)
+    assert held(cr) == {"a.pdf"}
+    pdf("c/a.pdf", "", scanned=True)
+    assert held(cr) == {"a.pdf"}
 
 
 def test_ocr_in_the_manifest_is_screened_once_and_is_not_in_the_cache(cr, monkeypatch):

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -44,12 +45,7 @@ def read_docx(path: Path) -> str:
     document = Zipped(path)
     main = _main_part(document)
     body = document.xml(main)
-
-    def parts(kind: str) -> list["_Element"]:
-        pattern = re.escape(posixpath.join(posixpath.dirname(main), kind)) + r"\d*\.xml"
-        names = [name for name in document.names if re.fullmatch(pattern, name)]
-        return [document.xml(name) for name in sorted(names, key=lambda name: (len(name), name))]
-
+    parts = partial(_parts, document, main)
     notes = {
         (f"{kind}Reference", _attribute(note, "id")): note
         for kind in _NOTES
@@ -79,14 +75,23 @@ def read_docx(path: Path) -> str:
 
 
 def read_docx_asides(path: Path) -> str:
-    """Its comments, and what its tracked changes delete."""
+    """Its comments, what its tracked changes delete, and its watermarks."""
     document = Zipped(path)
     main = _main_part(document)
     asides = list(document.xml(main).iter("{*}del"))
-    if (comments := posixpath.join(posixpath.dirname(main), "comments.xml")) in document.names:
-        asides += document.xml(comments).iter("{*}p")
+    for comments in _parts(document, main, "comments"):
+        asides += comments.iter("{*}p")
     runs = (aside.iter("{*}t", "{*}delText") for aside in asides)
-    return "\n".join("".join(run.text or "" for run in each) for each in runs)
+    lines = ["".join(run.text or "" for run in each) for each in runs]
+    for header in _parts(document, main, "header"):
+        lines += (shape.get("string", "") for shape in header.iter("{*}textpath"))
+    return "\n".join(lines)
+
+
+def _parts(document: Zipped, main: str, kind: str) -> list["_Element"]:
+    pattern = re.escape(posixpath.join(posixpath.dirname(main), kind)) + r"\d*\.xml"
+    names = [name for name in document.names if re.fullmatch(pattern, name)]
+    return [document.xml(name) for name in sorted(names, key=lambda name: (len(name), name))]
 
 
 def _main_part(document: Zipped) -> str:

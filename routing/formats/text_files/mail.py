@@ -7,6 +7,7 @@ from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
 from pathlib import Path
+from typing import NamedTuple
 
 from classify_route.routing.formats.text_files.html import decode_as_declared, html_text, parse_html
 from classify_route.routing.formats.text_files.writer import joined
@@ -22,6 +23,11 @@ _ONLY_IN_MAIL = re.compile(
 _UUENCODED = re.compile(r"^begin [0-7]{3,4} (.+)\n([ -`]*\n)*+(end$)?", re.MULTILINE)
 
 
+class Attachment(NamedTuple):
+    name: str
+    content: str | bytes  # text, where its message says how to decode it
+
+
 def is_mail(head: bytes) -> bool:
     """A typed memo may open with "From:" too, so it takes a header that only programs write."""
     headers = _HEADERS.match(head)
@@ -29,16 +35,24 @@ def is_mail(head: bytes) -> bool:
 
 
 def read_mail(data: bytes, path: Path) -> str:
-    message = _parsed(data, path)
-    return joined(_heading(message, path), *_body(message, path, depth=0))
+    return _message(_parsed(data, path), path, depth=0)
 
 
-def read_attached_texts(data: bytes, path: Path) -> str:
-    """The attachments that are plain text, tables or web pages."""
-    attached = filter(_is_attached, _parsed(data, path).walk())
-    return joined(
-        *(_text(each, path) for each in attached if each.get_content_maintype() == "text")
-    )
+def mail_attachments(data: bytes, path: Path) -> Iterator[Attachment]:
+    """At any depth, so those of an attached message too."""
+    for part in filter(_is_attached, _parsed(data, path).walk()):
+        name = _header_text(part.get_filename() or "", path)
+        if part.is_multipart():
+            texts = (_message(inner, path, depth=1) for inner in _parts(part))
+            yield Attachment(name, joined(*texts))
+        elif part.get_content_maintype() == "text" and part.get_content_subtype() != "rtf":
+            yield Attachment(name, _text(part, path))
+        elif isinstance(content := part.get_payload(decode=True), bytes):
+            yield Attachment(name, content)
+
+
+def _message(message: Message, path: Path, depth: int) -> str:
+    return joined(_heading(message, path), *_body(message, path, depth))
 
 
 def _parsed(data: bytes, path: Path) -> Message:
@@ -81,7 +95,7 @@ def _body(part: Message, path: Path, depth: int) -> Iterator[str]:
         yield next((each for each in readings if 2 * len(each) >= fullest), "")
     elif kind == "message/rfc822":
         for forwarded in inner:
-            yield joined(_heading(forwarded, path), *_body(forwarded, path, depth + 1))
+            yield _message(forwarded, path, depth + 1)
     elif inner:
         for each in inner:
             yield from _body(each, path, depth + 1)

@@ -52,6 +52,13 @@ def read_odt(path: Path) -> str:
     return joined(*dict.fromkeys([*texts(headers, layout), *body, *texts(footers, layout)]))
 
 
+def read_odt_asides(path: Path) -> str:
+    """Its comments, and what its tracked changes delete."""
+    asides = Zipped(path).xml("content.xml").iter("{*}annotation", "{*}deletion")
+    treat = partial(_treat, hiding=set())
+    return "\n".join(text_within(line, treat) for each in asides for line in each.iter("{*}p"))
+
+
 def _styles(part: "_Element", group: str) -> dict[str, Style]:
     return {
         name: Style(style.get(f"{_STYLE}parent-style-name"), _hides(style))

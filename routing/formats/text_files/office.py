@@ -4,6 +4,7 @@ from pathlib import Path
 
 from classify_route.routing.files.parsing import read_bytes
 from classify_route.routing.formats.text_files.html import html_text, parse_html
+from classify_route.routing.formats.text_files.mail import Attachment
 from classify_route.routing.formats.text_files.writer import joined, plain_page
 from classify_route.routing.values import limits
 from classify_route.routing.values.errors import InputError
@@ -44,6 +45,17 @@ def read_outlook(path: Path) -> str:
         body = html_text(parse_html(page.encode(), path, "utf-8"))
     lines = "\n".join(f"{name}: {value}" for name, value in heading.items() if value)
     return plain_page(joined(lines, (body or "").replace("\r\n", "\n").strip(), *attached))
+
+
+def outlook_attachments(path: Path) -> list[Attachment]:
+    from oxmsg import Message
+
+    data = read_bytes(path, limits.SIDECAR_BYTES)
+    try:
+        attached = Message.load(data).attachments
+        return [Attachment(each.file_name or "", each.file_bytes or "") for each in attached]
+    except Exception as error:  # the library raises anything at a damaged file
+        raise _unreadable(path, error) from None
 
 
 def _unreadable(path: Path, error: Exception) -> InputError:

@@ -16,10 +16,11 @@ _TOKEN = re.compile(
 )
 # Groups that hold no text. Later ones are marked with a star, and need no listing.
 _NOT_TEXT = (
-    "annotation", "colortbl", "fldinst", "fonttbl", "info", "listtable", "nonesttables",
+    "colortbl", "fldinst", "fonttbl", "info", "listtable", "nonesttables",
     "nonshppict", "objdata", "pict", "revtbl", "shprslt", "sp", "stylesheet", "tc", "xe",
 )  # fmt: skip
-_TEXT_UNDER_A_STAR = ("footnote", "shpinst", "nesttableprops", "do")
+_TEXT_UNDER_A_STAR = ("annotation", "footnote", "shpinst", "nesttableprops", "do")
+_SET_APART = ("header", "footer", "footnote", "annotation")
 _CHARACTERS = {
     "emdash": "—", "endash": "–", "bullet": "•", "tab": " ", "emspace": " ", "enspace": " ",
     "lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "~": " ", "_": "-",
@@ -50,12 +51,20 @@ class _Group:
 
 def read_rtf(data: bytes, path: Path) -> str:
     """Its headers, its body, its notes and its footers."""
+    return _read(data, path).text()
+
+
+def read_rtf_comments(data: bytes, path: Path) -> str:
+    return joined(*(each.text() for each in _read(data, path).apart["annotation"]))
+
+
+def _read(data: bytes, path: Path) -> "_Reader":
     reader = _Reader()
     for token in _tokens(data):
         reader.take(token)
         if len(reader.groups) > limits.NESTING:
             raise PastLimit.in_file(path, f"is nested more than {limits.NESTING} deep. Flatten it.")
-    return reader.text()
+    return reader
 
 
 def _tokens(data: bytes) -> Iterator[re.Match[bytes]]:
@@ -71,7 +80,7 @@ def _tokens(data: bytes) -> Iterator[re.Match[bytes]]:
 class _Reader:
     def __init__(self) -> None:
         self._body = Writer()
-        self._apart: dict[str, list[Writer]] = {"header": [], "footer": [], "footnote": []}
+        self.apart: dict[str, list[Writer]] = {kind: [] for kind in _SET_APART}
         self.groups = [_Group(self._body)]
         self._encoding = "cp1252"
         self._font_encodings: dict[int | None, str] = {}
@@ -107,7 +116,7 @@ class _Reader:
 
     def text(self) -> str:
         self._flush()
-        apart = {name: [each.text() for each in found] for name, found in self._apart.items()}
+        apart = {name: [each.text() for each in found] for name, found in self.apart.items()}
         body = with_notes(self._body.text(), apart["footnote"])
         return joined(*dict.fromkeys([*apart["header"], body, *apart["footer"]]))
 
@@ -120,7 +129,7 @@ class _Reader:
         elif word in _BREAKS:
             if group.writer:
                 _BREAKS[word](group.writer)
-        elif kind := re.fullmatch(r"(header|footer)[lrf]?|(footnote)", word):
+        elif kind := re.fullmatch(r"(header|footer)[lrf]?|(footnote|annotation)", word):
             self._set_apart(kind[1] or kind[2])
         elif word == "u":
             self._write_code_unit(chr(number % 0x10000))
@@ -156,9 +165,9 @@ class _Reader:
             group.writer = None
             return
         if kind == "footnote":
-            self._write(f"[{len(self._apart[kind]) + 1}]")
+            self._write(f"[{len(self.apart[kind]) + 1}]")
         group.writer = Writer()
-        self._apart[kind].append(group.writer)
+        self.apart[kind].append(group.writer)
 
     def _write_code_unit(self, unit: str) -> None:
         if "\ud800" <= unit < "\udc00":
