@@ -65,9 +65,8 @@ def pdf_bytes(text):
 
 
 PRIVATE_DOCX = docx(paragraph(PRIVATE))
-ANNOTATED = (
-    f"<text:p>{PROSE}<office:annotation><text:p>{PRIVATE}</text:p></office:annotation></text:p>"
-)
+ODT_COMMENT = f"<office:annotation><text:p>{PRIVATE}</text:p></office:annotation>"
+RTF_COMMENT = rf"{{\*\annotation {PRIVATE}}}"
 DELETION = f"<w:p><w:del><w:r><w:delText>{PRIVATE}</w:delText></w:r></w:del></w:p>"
 PLACES = {
     "OCR": scan,
@@ -85,10 +84,8 @@ PLACES = {
     "a note on a scan": lambda: edited_pdf(add_a_note, "", scanned=True),
     "a bookmark": lambda: edited_pdf(lambda page: page.parent.set_toc([[1, PRIVATE, 1]])),
     "a file in a PDF": lambda: edited_pdf(lambda p: p.parent.embfile_add("b.docx", PRIVATE_DOCX)),
-    "a comment in an ODT": lambda: write("c/a.odt", odt(ANNOTATED)),
-    "a comment in an RTF": lambda: write(
-        "c/a.rtf", rf"{{\rtf1 {PROSE}{{\*\annotation {PRIVATE}}}}}"
-    ),
+    "a comment in an ODT": lambda: write("c/a.odt", odt(f"<text:p>{PROSE}{ODT_COMMENT}</text:p>")),
+    "a comment in an RTF": lambda: write("c/a.rtf", rf"{{\rtf1 {PROSE}{RTF_COMMENT}}}"),
     "a tracked deletion": lambda: write("c/a.docx", docx(paragraph(PROSE) + DELETION)),
     "an attached text": attached(("b.txt", PRIVATE)),
     "a text that is attached as bytes": attached(("b.txt", PRIVATE.encode())),
@@ -146,9 +143,7 @@ STEPS = {
     "box": lambda page: page.draw_rect(BOX, fill=BLACK),
     "panel": lambda page: page.draw_rect(BOX, fill=WHITE),
     "tint": lambda page: page.draw_rect(BOX, fill=BLACK, fill_opacity=0.3),
-    "shape": lambda page: (
-        (shape := page.add_rect_annot(BOX)).set_colors(fill=BLACK) or shape.update()
-    ),
+    "shape": lambda page: page.add_rect_annot(BOX).update(fill_color=BLACK),
     "mark": lambda page: page.add_redact_annot(BOX, fill=BLACK),
     "apply": lambda page: page.apply_redactions(),
     "turn": lambda page: page.set_rotation(90),
