@@ -52,7 +52,9 @@ class RequestWriter:
             files = write_requests(folder, self._lines(dispatcher.pool), self._provider)
         shown = {}
         for name, items in files.items():
-            shown[folder / name] = {each for item in items for each in family_of(item, self._run)}
+            shown[folder / name] = dict.fromkeys(
+                each for item in items for each in family_of(item, self._run)
+            )
         note_outputs(shown, self._run.setting, self._run.found)
         return len(files)
 
