@@ -3,8 +3,10 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
 
+from classify_route.routing.files.copies import Copier
 from classify_route.routing.files.parsing import read_bytes
 from classify_route.routing.linking.index import Index
 from classify_route.routing.rules.naming import either
@@ -63,10 +65,10 @@ class RestrictionLists:
         closes = any(name[start - 1 : start] != ("not",) for start, *_ in self._closing.every(name))
         if not (closes or any(self._of_terms.every(name))):
             return None
-        path = Path(self._index.collection.path(file))
         try:
-            lines = _lines_in(path)
-        except (InputError, FileFault, RuntimeError, ValueError):  # the last two are PyMuPDF's
+            with closing(Copier()) as copier:
+                lines = _lines_in(Path(copier.on_disk(self._index.collection.path(file))))
+        except (InputError, FileFault, OSError, RuntimeError, ValueError):  # PyMuPDF's too
             return None  # it is read as any other text is, and its fault is reported there
         entries, naming = [], 0
         for number, line in enumerate(lines, 1):

@@ -227,6 +227,9 @@ class _Search:
             if not self._near.has_inventory:  # beside which lie its earlier versions
                 self._strays.add(file)
                 self._take_record(file, name)
+        elif syntax is Syntax.DATA and structure_reader(self._collection.path(file)):
+            self._strays.add(file)
+            self._take_record(file, name)
         elif syntax and (is_a_record or syntax is not Syntax.DATA):  # JSON may be a manifest
             self._strays.add(file)
             self._tags.update([file] if is_the_folders else [])
@@ -432,8 +435,15 @@ class _Search:
                 )
             return rows
         if use in (None, Use.IGNORED, Use.RECORD) and not is_text and structure_reader(str(path)):
-            return list(records_of_package(file, self._structure_files))
+            said = records_of_package(file, self._structure_files)
+            return [each._replace(names=tuple(map(self._from_root, each.names))) for each in said]
         return None
+
+    def _from_root(self, name: str) -> str:
+        """A package above the root finds our a.jpg as ../scans/a.jpg."""
+        if not name.startswith("../"):
+            return name
+        return Path(os.path.relpath(self._collection.path(name), self._collection.root)).as_posix()
 
     def _telling_cells(self, rows: Sequence[Record]) -> list[Record]:
         """Of a table of an item's own words, only such columns as `access` are a record."""

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import pymupdf
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from making import mods, pdf, picture, sound, write
+from making import iiif, item, manifest, mods, pdf, picture, sound, write
 from workbooks import xlsx
 
 from classify_route.routing.files.parsing import parse_loose_json
@@ -37,6 +38,10 @@ def holds(cr, source="c", *options):
     rows = cr.rows(source, *options)
     kept = {name: row["hold"] for name, row in rows.items() if name.endswith(".jpg")}
     return {name: hold for name, hold in kept.items() if hold in ("restricted", "fault")}
+
+
+def closed_iiif(href):
+    return iiif(href, metadata=[{"label": {"en": ["Access"]}, "value": {"en": ["Closed"]}}])
 
 
 def put(name, text):
@@ -266,11 +271,50 @@ def test_a_readme_above_the_routed_folder_closes_it(cr, name, text, closes):
     [
         ("restricted_files.txt", f"{WARD}\n"),
         ("inventory.csv", f"file,access\n{WARD},Closed\n{MILL},Open\n{BARN},Closed\n"),
+        ("manifest.json", closed_iiif(WARD)),
+        ("manifest.json", closed_iiif(f"https://example.org/{WARD}")),
     ],
 )
 def test_a_list_above_the_routed_folder_closes_what_it_names(cr, name, text):
     write(f"c/{name}", text)
     assert holds(cr, "c/one") == {"ward.jpg": "restricted"}
+
+
+def test_a_package_above_finds_its_pictures_in_a_folder_of_scans(cr):
+    os.rename("c/one", "c/scans"), write("c/manifest.json", closed_iiif("https://a.org/ward.jpg"))
+    assert holds(cr, "c/scans") == {"ward.jpg": "restricted"}
+
+
+@pytest.mark.parametrize("text", [closed_iiif(BARN), iiif(WARD), iiif(WARD)[:-9]])
+def test_a_package_above_the_routed_folder_holds_no_other_work(cr, text):
+    write("c/manifest.json", text)
+    assert holds(cr, "c/one") == {}
+
+
+@pytest.mark.parametrize("ending", ["txt", "docx", "pdf"])
+def test_a_list_in_a_zip_closes_what_it_names(cr, ending):
+    put(f"c/restricted files.{ending}", WARD), shutil.make_archive("c", "zip", "c")
+    assert holds(cr, "c.zip") == {f"c.zip/{WARD}": "restricted"}
+
+
+@pytest.mark.parametrize(
+    ("source", "mills_id", "held"),
+    [("c", "PH-2", {WARD}), ("c/one", "PH-2", {"ward.jpg"}), ("c", "PH-1", {WARD, MILL, BARN})],
+)
+def test_one_tab_closes_an_id_that_another_gives_a_file(cr, source, mills_id, held):
+    items = [["id", "file"], ["PH-1", WARD], [mills_id, MILL], ["PH-3", BARN]]
+    xlsx("c/items.xlsx", {"Items": items, "Access": [["id", "access"], ["PH-1", "Closed"]]})
+    assert holds(cr, source).keys() == held
+    xlsx("c/items.xlsx", {"Items": items, "Access": [["id", "access"], ["PH-1", "Open"]]})
+    assert not holds(cr, source)
+
+
+def test_a_tab_that_closes_a_wholes_id_closes_more_than_its_cover(cr):
+    parts = [item(name, f"c/{name}", part_of="PH-1") for name in (WARD, MILL)]
+    manifest({"id": "PH-1"}, *parts)
+    access = [["id", "access"], ["PH-1", "Closed"]]
+    xlsx("c/items.xlsx", {"Items": [["id", "file"], ["PH-1", WARD]], "Access": access})
+    assert holds(cr, "manifest.json").keys() == {WARD, MILL}
 
 
 @pytest.mark.parametrize("root", ["c", "c/bag", "c/bag/data/scans"])

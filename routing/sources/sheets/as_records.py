@@ -51,11 +51,33 @@ def records_of_sheet(
         records += own
         if not any(record.names or record.kind is SourceKind.LIST for record in own):
             notes += notes_on_workbook(whole, tab, columns)
+    if len(tables) > 1:
+        records = _with_files_from_other_tabs(records, rules)
     if names := tuple(dict.fromkeys(name for record in records for name in record.names)):
         records += (note._replace(names=names) for note in notes)
     if any(table.is_returned for table in tables):
         return _restrictions_among(records, tables if has_inventory else [], source, rules)
     return records
+
+
+def _with_files_from_other_tabs(records: list[Record], rules: Rulebook) -> list[Record]:
+    """One tab may give an id its file, and another close that id, as they could in an inventory."""
+    words = rules.compiled(RecordWords.of)
+    files_of: dict[str, tuple[str, ...]] = {}
+    for row in (record for record in records if record.describes):
+        if files := tuple(filter(words.is_file_name, row.names)):
+            for name in row.names:  # an id that several files have is left in doubt
+                files_of[name] = files if files_of.get(name, files) == files else ()
+
+    def with_files(record: Record) -> Record:
+        files = [file for name in record.names for file in files_of.get(name, ())]
+        if not files or any(map(words.is_file_name, record.names)):
+            return record
+        # A description goes to its files alone. A restriction also holds any whole with that id.
+        describes = record.describes and not rules.gate.in_fields(record.values)
+        return record._replace(names=(*files, *record.names), describes=describes)
+
+    return list(map(with_files, records))
 
 
 def _restrictions_among(
