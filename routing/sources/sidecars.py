@@ -443,7 +443,7 @@ class _Search:
         """A package above the root finds our a.jpg as ../scans/a.jpg."""
         if not name.startswith("../"):
             return name
-        return Path(os.path.relpath(self._collection.path(name), self._collection.root)).as_posix()
+        return self._collection.relative(Path(self._collection.path(name)))
 
     def _telling_cells(self, rows: Sequence[Record]) -> list[Record]:
         """Of a table of an item's own words, only such columns as `access` are a record."""
