@@ -36,16 +36,16 @@ def vision_config(config_file: Path, name: str) -> dict[str, Any]:
         vision = {key: given.get(key, value) for key, value in _VISION_DEFAULTS.items()}
     except (OSError, ValueError, AttributeError) as error:
         raise ModelUnavailable(
-            f"{name} has no readable config.json. Give --model a SigLIP model's folder, "
-            "or its name on the hub."
+            f"{name} has no readable config.json. Give a SigLIP model's folder, "
+            "or its name on the hub (`--model`)."
         ) from error
     if architecture == "siglip" and vision["hidden_act"] != _VISION_DEFAULTS["hidden_act"]:
         architecture = f"siglip with {vision['hidden_act']}"
     if architecture != "siglip":
-        remedy = "Speech models go to --speech-model." if architecture == "whisper" else ""
+        remedy = "This one is for speech (`--speech-model`)." if architecture == "whisper" else ""
         raise InputError(
             f'{name} has the architecture "{architecture}", which the classifier cannot run. '
-            f"Give --model a SigLIP model. {remedy}".strip()
+            f"Give a SigLIP model (`--model`). {remedy}".strip()
         )
     return vision
 

@@ -118,7 +118,7 @@ def load_head(overrides: Path | None, encoder: Encoder) -> Head:
         head = _sealed_head(read_shipped(remedy), file, remedy)
         if head.descriptions.wording != read_wording():
             raise InputError(f"{file} was calibrated for other descriptions. {remedy}")
-        remedy = f"Leave out --model. {REBUILD}"
+        remedy = f"Use the default model (`--model`). {REBUILD}"
     if head.model_key != encoder.key:
         same_name = head.model_name == encoder.name
         other = "this version of it" if same_name else encoder.name

@@ -34,7 +34,9 @@ def model_file(
     """
     if Path(source).is_absolute():
         if not Path(source, file).is_file():
-            raise ModelUnavailable(f"{source} has no {file}. Give --model a whole model's folder.")
+            raise ModelUnavailable(
+                f"{source} has no {file}. Name a whole model's folder (`--model`)."
+            )
         return Path(source, file)
 
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"

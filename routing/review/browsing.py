@@ -70,7 +70,9 @@ class SearchIndex:
 
 def matching(wanted: Filter, index: SearchIndex, run: Result) -> list[Item]:
     rows = run.rows
-    items = [item for item in index.folders if item in rows]
+    items = list(index.folders)
+    if run.decided.hidden:
+        items = [item for item in items if item in rows]
     if wanted.folder:
         inside = {name for name in index.folder_sizes if f"{name}/".startswith(f"{wanted.folder}/")}
         items = [item for item in items if index.folders[item] in inside]

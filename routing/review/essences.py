@@ -35,9 +35,11 @@ def taking_essences(review: Review, previews: PreviewPool, lock: threading.Lock)
                     review.save(list)
 
     session.taken_essences = taken
-    threading.Thread(target=take_and_save, daemon=True).start()
+    thread = threading.Thread(target=take_and_save, daemon=True)
+    thread.start()
     yield
     ended.set()
+    thread.join()
     with lock:
         session.taken_essences = None
         if session.wanted_essences:

@@ -30,8 +30,9 @@ def lost_record(item: Item, run: Result) -> str | None:
 
 
 def remedy(item: Item, run: Result) -> str:
+    """Empty for a lost record, whose reason has its own."""
     if lost_record(item, run):
-        return "Mend the record, or set the record aside."
+        return ""
     if fault := cannot_take_a_type(item, run):
         return _REMEDIES.get(fault.kind, _COPY_AGAIN)
     if run.verdict(item).hold is Hold.UNSUPPORTED:

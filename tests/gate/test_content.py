@@ -17,6 +17,8 @@ from making_pictures import photograph, reduced, typed, with_a_tag
 from PIL import Image, ImageEnhance, ImageOps
 
 from classify_route.routing.formats.probe import fingerprint
+from classify_route.routing.workers import dispatcher
+from classify_route.routing.workers.pool import LocalPool
 
 RUN = "runs/c/manifest.json"
 WARD, MILL, QUAY = (f"About the {subject}. {PROSE}" for subject in ("patients", "mill", "old quay"))
@@ -200,6 +202,25 @@ def test_answers_outlast_tags_and_new_names_at_once(cr):
     for path, new_name in zip(names, ("weir.jpg", "mill.jpg"), strict=True):
         tag_a_picture(path), path.rename(path.with_name(new_name))
     assert cr.outcomes("c") == {"box/weir.jpg": "object", "box/mill.jpg": "form"}
+
+
+def test_answers_on_many_copies_are_read_by_one_set_of_workers(cr, monkeypatch):
+    names = [
+        f"{folder}/{name}.tif" for folder in ("one", "two") for name in ("mill", "weir", "inn")
+    ]
+    for name in names:
+        save(f"c/{name}", photograph(Path(name).stem))
+    cr.rows("c")
+    pools = []
+
+    def counted(size):
+        pools.append(LocalPool(size))
+        return pools[-1]
+
+    monkeypatch.setattr(dispatcher, "LocalPool", counted)
+    cr("decide", RUN, *names, "--type", "object")
+    assert all(each["digests"] for each in saved(RUN)["decisions"])
+    assert len(pools) == 2  # one for the digests, and one for the essences
 
 
 def test_answers_on_a_folder_outlast_tags(cr):

@@ -1,6 +1,7 @@
 """The review page, served by the real command and driven in a real browser."""
 
 import shutil
+import signal
 import subprocess
 from contextlib import ExitStack
 
@@ -99,8 +100,8 @@ class Server:
         )
         self.address = self._process.stdout.readline().split()[-1]
 
-    def stop(self):
-        self._process.terminate()
+    def stop(self, by=signal.SIGTERM):
+        self._process.send_signal(by)
         self._process.wait()
         self._process.stdout.close()
 

@@ -2,7 +2,11 @@
 
 import io
 import re
+import signal
+import time
+from pathlib import Path
 
+import pytest
 from making import (
     EXAMPLES,
     files,
@@ -15,6 +19,7 @@ from making import (
     still,
     write,
 )
+from making_pictures import with_a_tag
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -59,6 +64,21 @@ def test_a_scan_that_is_replaced_is_shown_again_before_it_is_answered(cr, review
     tab.says("#refusal", "ant.jpg")
     assert saved()["decisions"] == []
     tab.press("Digit2")
+    assert cr.outcomes() == {"ant.jpg": "artwork"}
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_an_answer_outlasts_a_tag_that_is_written_after_the_review(cr, serve, window, ending):
+    picture("c/ant.jpg"), cr.rows("c", "-o", "manifest.json")
+    server = serve()
+    window(server.address).press("Digit2")
+    for _ in range(600 if ending == signal.SIGKILL else 0):
+        if "essences" in saved()["routing"]:
+            break
+        time.sleep(0.1)
+    server.stop(ending)
+    scan = Path("c/ant.jpg")
+    scan.write_bytes(with_a_tag(scan.read_bytes(), "Town Archive"))
     assert cr.outcomes() == {"ant.jpg": "artwork"}
 
 
