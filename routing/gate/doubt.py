@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from classify_route.routing.found import Found
 from classify_route.routing.gate.holds import MOST_NAMED, Basis, Holds, Restriction
-from classify_route.routing.gate.judging import clauses_in
+from classify_route.routing.gate.judging import clauses_in, is_a_marking
 from classify_route.routing.gate.passages import sentences_of
 from classify_route.routing.linking.describing import Doubt
 from classify_route.routing.rules.gate import Clause
@@ -26,7 +26,10 @@ def doubts(found: Found, holds: Holds) -> Iterator[Restriction]:
             yield from (Restriction(clause, item, Basis.DOUBT, sheet) for item in doubt.items)
         for stated, record in list(_wordings(doubt, found).items())[:MOST_NAMED]:
             text = sentences_of(stated)[0].text
-            clause = Clause(f"{record.source}, which matches no file,", text)
+            speaker = record.source
+            if is_a_marking(stated):
+                speaker = f"the marking of a row in {speaker}"
+            clause = Clause(f"{speaker}, which matches no file,", text)
             # A file that was released from this very wording is in no doubt about it.
             items = (item for item in doubt.items if not holds.releases.lifts(stated, item))
             yield from (Restriction(clause, item, Basis.DOUBT, record.source) for item in items)

@@ -163,7 +163,8 @@ class _Sites:
         pages = [n for n in names if n.extension in _PAGES and n.path not in own]
         in_folder = Counter(folder_of(page.path) for page in pages)
         others = [n for n in names if n.extension not in _PAGES and n.path not in own]
-        stems = {name_key(name.stem) for name in others}
+        # A page that has the name of a sheet or of data shows that, and is not its text.
+        stems = {name_key(n.stem) for n in others if n.medium or n.extension == "xml"}
         for page in pages:
             count = in_folder[folder_of(page.path)]
             # Markdown beside a larger collection of media is the site's manual.

@@ -22,6 +22,11 @@ def test_a_sites_own_files_are_counted_as_clutter(cr):
     assert {uses[name] for name in OWN.split()} == {"ignored"}
 
 
+def test_a_page_that_has_the_name_of_a_sites_data_is_no_text(cr):
+    scans = "objects/{mill,pier,quay}.jpg"
+    assert works(cr, f"{OWN} pages/places.md data/places.json {scans}") == expanded(scans)
+
+
 def test_on_a_donors_drive_the_same_formats_are_works(cr):
     names = "index.md pages/about.md assets/team.jpg logo.png"
     assert works(cr, names) == sorted(names.split())

@@ -79,6 +79,13 @@ def test_a_sheet_that_is_only_found_in_the_folder_holds_its_marked_rows(cr, tab)
     assert held(cr) == NAMES[:1]
 
 
+def test_a_marked_row_whose_file_is_absent_says_so_on_what_it_could_mean(cr, tab):
+    tab["A2"], tab["A2"].font = "gone.jpg", Font(color="FF0000")
+    tab.parent.save("c/list.xlsx")
+    assert held(cr) == NAMES[:1]
+    assert cr.rows("c")[NAMES[0]]["reason"].startswith("the marking of a row in list.xlsx")
+
+
 def test_a_marked_row_that_names_nothing_holds_nothing(cr, tab):
     costs = openpyxl.Workbook()
     for line in (["month", "spent"], ["May", "-40"], ["June", "12"]):
