@@ -113,7 +113,7 @@ def test_what_only_looks_alike(cr, names):
     [
         ("record", "README.md x/deep/list.csv x/RESTRICTED.txt x/b_metadata.txt x/dc.xml x/b.json"),
         ("paperwork", "x.xsd unit.dtd LICENSE scan.log logs/virus.txt Deed-of-Gift_2019.pdf "
-         "metadata/submissionDocumentation/photo.jpg"),
+         "metadata/submissionDocumentation/photo.jpg stream.ram stream.asx home.url"),
         ("sidecar", "a.xml a_metadata.txt a.csv a.tif.md5"),
         ("ignored", "a.tif:Zone.Identifier b.tmp RECYCLER/c.jpg Picasa.ini"),
     ],
