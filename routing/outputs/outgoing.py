@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from classify_route.routing.evidence.screening import screen_of
 from classify_route.routing.item import Item
 from classify_route.routing.manifest.decisions import chosen_fields
 from classify_route.routing.manifest.entry import RECORDS_KEYS
 from classify_route.routing.result import Result
 from classify_route.routing.rules.fields import flatten
 from classify_route.routing.rules.leaving import FieldJudge, Ground
+from classify_route.routing.rules.screen import as_screened
 from classify_route.routing.sources.records.data_fields import NAMING_KEYS, VALUE_KEYS
 from classify_route.routing.sources.records.description import Describer
 from classify_route.routing.sources.records.levels import INTERNAL, NOT_DESCRIPTION
@@ -26,6 +28,12 @@ _FOLDERS = re.compile(
     r"""(?:(?<![^\s"'(\[=|;,])(?:file:/+(?:[a-z]:/)?|~/|/[\w.-]{2,}/(?=\S)|\\\\)|\b[a-z]:[\\/](?!/))
         (?:[^\\/\n:|;"]{1,100}[\\/]+(?=\S))*""",
     re.VERBOSE | re.IGNORECASE,
+)
+# Six digits or more, however they are grouped, that are no date and no span of years.
+_LONG_NUMBER = re.compile(
+    r"""(?<!\d) (?! [12]\d{3} [-\u2013] (?:[12]\d{3}|\d\d-\d\d) (?![\d-]) )
+        \d (?:[ .\u2010-\u2013-]?\d){5,}""",
+    re.VERBOSE,
 )
 _OPENING = 2000  # characters
 _MANIFEST = "the manifest"
@@ -99,7 +107,7 @@ class Outgoing:
                 ground, source = Ground.GIVEN, _MANIFEST
             uses.add(FieldUse(name, source, ground))
             if ground.goes:
-                fields[name] = self._cleaned(value, source, uses)
+                fields[name] = self._cleaned(value, source, uses, name)
         return fields
 
     def _was_added(self, item: Item, name: str, value: Any) -> bool:
@@ -126,7 +134,7 @@ class Outgoing:
             if ground is Ground.UNKNOWN:
                 ground = Ground.GIVEN
             if ground.goes and not self._stays(value, name, _MANIFEST, uses):
-                given[name] = self._cleaned(value, _MANIFEST, uses)
+                given[name] = self._cleaned(value, _MANIFEST, uses, name)
             if name != "target_schema" and (name in given or not ground.goes):
                 uses.add(FieldUse(name, _MANIFEST, ground))
         return given
@@ -134,7 +142,7 @@ class Outgoing:
     def _cleaned(self, value: Any, source: str, uses: set[FieldUse], above: str = "") -> Any:
         """Without local folders, and without what is private at any depth."""
         if type(value) is str:
-            return without_folders(value)
+            return self._without_numbers(without_folders(value), above, source, uses)
         if isinstance(value, list):
             kept = [each for each in value if not self._stays(each, above, source, uses)]
             return [self._cleaned(each, source, uses, above) for each in kept]
@@ -147,6 +155,19 @@ class Outgoing:
             elif not self._stays(inner, name, source, uses):
                 fields[without_folders(name)] = self._cleaned(inner, source, uses, name)
         return fields
+
+    def _without_numbers(self, text: str, name: str, source: str, uses: set[FieldUse]) -> str:
+        """A catalogue may quote a card or a form. A lone word is taken for an identifier."""
+        if " " not in text or not _LONG_NUMBER.search(text):
+            return text
+        rules = self._found.rules
+        matches = screen_of(rules).matches(as_screened([f"{name}: {text}"]))
+        if not any(match.kind in rules.settings.handoff.private_numbers for match in matches):
+            return text
+        numbers = f"numbers in {name}"
+        is_sent = self._judge.ground(numbers) is Ground.SENT
+        uses.add(FieldUse(numbers, source, Ground.SENT if is_sent else Ground.PRIVATE_NUMBER))
+        return text if is_sent else _LONG_NUMBER.sub("[withheld]", text)
 
     def _stays(self, value: Any, name: str, source: str, uses: set[FieldUse]) -> bool:
         """Whether it is a set of keys that marks itself as internal, or names itself as private."""

@@ -24,6 +24,7 @@ class Ground(Enum):
     KEPT = "you chose to keep it"
     PRIVATE = "its name is private"
     INTERNAL = "its record marks it as internal"
+    PRIVATE_NUMBER = "it seems to be a person's or an account's"
     LINKS = "it links rows and files"
     UNKNOWN = "it is not known to describe"
 

@@ -12,6 +12,9 @@ class Handoff(Closed):
     keep: list[str] = Field([], description="Whole names of fields that stay, even if in `send`.")
     private: list[str] = Field([], description="A field with one of these in its name stays.")
     not_private: list[str] = Field([], description="Words that only have a private one in them.")
+    private_numbers: list[str] = Field(
+        [], description="Kinds of the screen whose numbers are taken out of any field that goes."
+    )
     internal_marks: list[Annotated[str, Field(pattern="=")]] = Field(
         [], description="Each is `key = value`, and keeps back the set of keys that has it."
     )

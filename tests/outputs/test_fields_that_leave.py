@@ -128,6 +128,34 @@ def test_what_a_record_keeps_for_staff_never_leaves(cr, name, record):
     assert "Quay" in said and "ZZ" not in said
 
 
+@pytest.mark.parametrize(
+    ("said", "goes"),
+    [
+        ("Her card of 1936-11-24, SSN 536-90-4399", "Her card of 1936-11-24, SSN [withheld]"),
+        ("Paid by Visa card 4539 1488 0343 6467", "Paid by Visa card [withheld]"),
+        ("Negative no. 536-90-4399, 1914-1918", "Negative no. 536-90-4399, 1914-1918"),
+    ],
+)
+@pytest.mark.parametrize("source", ["sheet", "sidecar", "manifest"])
+def test_a_private_number_in_a_description_stays(cr, source, said, goes):
+    files("c", "a.jpg")
+    cell = said if source == "sheet" else ""
+    write("s.csv", f'file,genre,description\na.jpg,photograph,"{cell}"')
+    if source == "sidecar":
+        write("c/a.xml", mods(f"<abstract>{said}</abstract>"))
+    if source == "manifest":
+        cr.rows(manifest(still("a", genre="photograph", description=said)))
+    else:
+        cr.rows("c", "--inventory", "s.csv", "-o", "manifest.json")
+    (job,) = cr.lines("handoff", "manifest.json")
+    assert goes in str(job) and (said == goes or said not in str(job))
+    if said != goes:
+        fields = cr.lines("manifest.json", "--rules-only", "--list", "fields", "--format", "jsonl")
+        (name,) = (each["field"] for each in fields if each["field"].startswith("numbers in"))
+        cr("decide", "manifest.json", name, "--send-field")
+        assert said in str(cr.lines("handoff", "manifest.json"))
+
+
 def test_a_pages_own_words_go_whole(cr):
     words = "Grand sale of boats at the quay\nPrice: five pounds\nAddress: Quay Street"
     files("c", "letters/a.jpg"), write("c/letters/a.txt", words)
