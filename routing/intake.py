@@ -95,7 +95,7 @@ def take_in(
     entries = Entries([*manifest.retired_entries(), *saved], prints)
     rowless = readers.files_in_no_row(nodes)
     account = readers.account(nodes)
-    past = Past(entries.saved_fingerprints, manifest.rescans)
+    past = Past(entries.saved_fingerprints, manifest.rescans, retagged(manifest))
     regrouped = regroup(nodes, manifest.decisions, account.files, past, prints, naming)
     manifest.set_rescans(regrouped.rescans)
     account = account.after(regrouped)

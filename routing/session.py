@@ -146,10 +146,11 @@ class Session:
             self._setting.manifest.write()
 
     def _keep_essences(self) -> None:
-        manifest, answers = self._setting.manifest, self.result.decided.answers
+        found, answers = self._found, self.result.decided.answers
         self.wanted_essences = keep_essences(
-            manifest, answers, self._found.carriers, self._rules, self.taken_essences
-        )
+            self._setting.manifest, answers, found.account.regrouped, found.carriers, self._rules,
+            self.taken_essences,
+        )  # fmt: skip
 
     def _load_rules(self) -> None:
         options = self._setting.options

@@ -178,7 +178,7 @@ class RememberedRestriction(Open):
 
 
 class Essence(Open):
-    """By which an answer about form follows a file whose tags are written."""
+    """By which an answer follows a file whose tags are written."""
 
     item: str
     fingerprint: str = Field(description="As the decision has it.")

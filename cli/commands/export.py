@@ -72,3 +72,5 @@ def _as_sheet(run: Result, path: Path, terminal: Terminal) -> None:
         works = counted(done.works_without_rows, "work")
         terminal.warn([f"The sheet has no row for {works}. `route --format csv` lists every item."])
     show(f"Wrote {path}, with the routes of {counted(done.items, 'item')}.")
+    if run.decided.restrictions:
+        terminal.say("It has your restricted rows too, so keep it as you keep your own sheet.")

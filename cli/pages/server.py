@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 import secrets
+import signal
 import socket
 import threading
 import webbrowser
@@ -66,6 +67,9 @@ def serve(
     # What is loaded by now stays, so only what each answer leaves behind is collected.
     gc.freeze()
     gc.enable()
+    # To close the terminal ends a review as Ctrl-C does, unless that is ignored, as under nohup.
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     with (
         review.session.dispatcher.keeping_workers(),
         taking_essences(review, previews, one_at_a_time),

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from classify_route.routing.item import AnyPlaced, Item, preorder
 from classify_route.routing.linking import obstacles
-from classify_route.routing.linking.following import Follower
+from classify_route.routing.linking.following import Follower, Retagged
 from classify_route.routing.linking.graph import Node, in_order, node_for
 from classify_route.routing.manifest.decisions import (
     A_FILE,
@@ -48,6 +48,7 @@ class Past(NamedTuple):
 
     fingerprints: Container[str]
     rescans: Mapping[str, str]
+    retagged: Retagged
 
 
 def regroup(
@@ -156,7 +157,9 @@ class _Regrouper:
             self._tree.make_an_item(file)
 
     def _node(self, member: Member, decision: Decision) -> Node | None:
-        named, sample = self._tree.named(member["item"]), member.get("fingerprints", ())
+        name, now = member["item"], self._past.retagged
+        named = self._tree.named(name)
+        sample = [now.get((name, seen), seen) for seen in member.get("fingerprints", ())]
         # A cut or a join is about a place in a run, so a new scan in that place keeps it.
         if decision["action"] in (Action.SPLIT, Action.JOIN):
             sample = [self._as_scanned_now(seen, named) for seen in sample]
@@ -199,9 +202,11 @@ class _Regrouper:
         return is_away
 
     def _warn_of_loss(self, member: Member, decision: Decision) -> None:
+        outcome = "What is left of that decision stands."
+        if decision["action"] in (Action.SET_ASIDE, Action.VERSION_OF):
+            outcome = "That decision does not cover a new file of this name."
         self._warnings.append(
-            f"{member['item']}: is gone or has changed since {said(decision)}. "
-            "What is left of that decision stands."
+            f"{member['item']}: is gone or has changed since {said(decision)}. {outcome}"
         )
 
     def _may(self, decision: Decision, obstacle: str | None) -> bool:

@@ -1,4 +1,4 @@
-"""Keeps answers about form with a file whose tags were written, which changes its fingerprint.
+"""Keeps answers with a file whose tags were written, which changes its fingerprint.
 
 The manifest has the essence of each answered file: a digest of its picture or sound alone. When
 a file no longer has its fingerprint, the file that has that essence takes its place.
@@ -13,12 +13,15 @@ from classify_route.routing.formats.essence import picture_essence, recording_es
 from classify_route.routing.formats.versions import thumbnails_version, version_of
 from classify_route.routing.item import Item, Placed
 from classify_route.routing.linking.following import FOLLOW_THE_ESSENCE, Retagged, sample_of
-from classify_route.routing.manifest.decisions import Answers
+from classify_route.routing.manifest.decisions import A_FILE, Action, Answers, Decision
 from classify_route.routing.manifest.document import Manifest
 from classify_route.routing.manifest.entry import Entry
 from classify_route.routing.manifest.fingerprints import Carriers, Fingerprints, has_own_file
 from classify_route.routing.rules.rulebook import RECORDINGS, Rulebook
+from classify_route.routing.values.verdict import Hold
 from classify_route.routing.workers.dispatcher import CachedTask
+
+_TAKING_OUT = (Action.SET_ASIDE, Action.VERSION_OF)
 
 _Frames = tuple[int, ...]  # those of a still that were read. A recording has none.
 
@@ -81,6 +84,7 @@ def follow_tags(
 def keep_essences(
     manifest: Manifest,
     answers: Answers,
+    regrouped: Mapping[str, Sequence[Decision]],
     carriers: Carriers[Item],
     rules: Rulebook,
     taken: Mapping[Answered, str] | None = None,
@@ -91,19 +95,19 @@ def keep_essences(
     """
     prints = carriers.prints
     saved = {(each.item, each.fingerprint): each for each in _saved(manifest)}
-    answered = {id(each): item for item, several in answers.by_item.items() for each in several}
     kept: dict[tuple[str, str], Answered] = {}
+    answered = {id(each): item for item, several in answers.by_item.items() for each in several}
+    taken_out = _taken_out(regrouped, prints, rules)
     for decision in answers.all:
-        if decision["action"] not in FOLLOW_THE_ESSENCE:
-            continue
-        own = decision.get("fingerprint")
-        for seen in [own] if own else sample_of(decision):
-            key = decision["item"], seen
+        for key in _followed_by(decision):
             known = saved.get(key)
-            now = known.now if known else seen
-            items = [answered.get(id(decision))] if own else carriers.of(now)
+            now = known.now if known else key[1]
+            is_its_own = decision.get("fingerprint") == key[1]
+            items = [answered.get(id(decision))] if is_its_own else carriers.of(now)
             item = next((each for each in items if each and prints.of(each) == now), None)
-            place = item and _place_of(item, prints, rules)
+            place = _place_of(item, prints, rules) if item else None
+            if "members" in decision:
+                place = taken_out.get(now, place)
             if known:
                 kept[key] = known._replace(file=place[0]) if place else known
             elif place:
@@ -115,6 +119,36 @@ def keep_essences(
     kept |= {key: each._replace(essence=taken.get(each, "")) for key, each in lacking.items()}
     _save([each for each in kept.values() if each.essence], manifest)
     return [each for each in lacking.values() if each not in taken]
+
+
+def _followed_by(decision: Decision) -> Iterator[tuple[str, str]]:
+    """The names and fingerprints that are to outlast a tag. Cuts and joins outlast any new scan."""
+    if decision["action"] in FOLLOW_THE_ESSENCE:
+        own = decision.get("fingerprint")
+        yield from ((decision["item"], seen) for seen in ([own] if own else sample_of(decision)))
+    elif _takes_an_item_out(decision):
+        for member in decision.get("members", ()):
+            yield from ((member["item"], seen) for seen in member.get("fingerprints", ()))
+
+
+def _takes_an_item_out(decision: Decision) -> bool:
+    """A file with a fault is not decoded again, since it may be one that hangs its decoder."""
+    had_a_fault = (decision.get("tool_said") or {}).get("hold") == Hold.FAULT
+    is_of_an_item = decision["action"] in _TAKING_OUT and decision["value"] != A_FILE
+    return is_of_an_item and not had_a_fault
+
+
+def _taken_out(
+    regrouped: Mapping[str, Sequence[Decision]], prints: Fingerprints, rules: Rulebook
+) -> dict[str | None, tuple[str, _Frames]]:
+    """By fingerprint, the places of files that are items no more, and so have not been read."""
+    places: dict[str | None, tuple[str, _Frames]] = {}
+    for file, decisions in regrouped.items():
+        promised = rules.promised_types(file) if any(map(_takes_an_item_out, decisions)) else ()
+        medium = rules.medium(promised[0]) if promised else None
+        if medium == "still" or medium in RECORDINGS:
+            places[prints.of_file(file)] = file, (0,) if medium == "still" else ()
+    return places
 
 
 def _place_of(item: Item, prints: Fingerprints, rules: Rulebook) -> tuple[str, _Frames] | None:

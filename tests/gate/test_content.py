@@ -204,6 +204,23 @@ def test_answers_outlast_tags_and_new_names_at_once(cr):
     assert cr.outcomes("c") == {"box/weir.jpg": "object", "box/mill.jpg": "form"}
 
 
+@pytest.mark.parametrize("answer", [["--set-aside"], ["--version-of", "quay.jpg"]])
+@pytest.mark.parametrize(
+    ("name", "make", "tag"),
+    [
+        ("mill.tif", scan, tag_a_picture),
+        ("mill.flac", lambda path, n: sound(path, 1 + n), tag_a_flac),
+    ],
+)
+def test_an_item_that_was_taken_out_stays_out_until_it_is_replaced(cr, answer, name, make, tag):
+    file, other = make(Path("c", name), 0), save("c/quay.jpg", photograph("quay"))
+    cr.rows("c"), cr("decide", RUN, name, *answer)
+    tag(file), tag_a_picture(other)
+    assert list(cr.rows("c")) == ["quay.jpg"]
+    make(file, 1)
+    assert list(cr.rows("c")) == [name, "quay.jpg"]
+
+
 def test_answers_on_many_copies_are_read_by_one_set_of_workers(cr, monkeypatch):
     names = [
         f"{folder}/{name}.tif" for folder in ("one", "two") for name in ("mill", "weir", "inn")

@@ -67,7 +67,7 @@ def test_a_scan_that_is_replaced_is_shown_again_before_it_is_answered(cr, review
     assert cr.outcomes() == {"ant.jpg": "artwork"}
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGHUP, signal.SIGKILL])
 def test_an_answer_outlasts_a_tag_that_is_written_after_the_review(cr, serve, window, ending):
     picture("c/ant.jpg"), cr.rows("c", "-o", "manifest.json")
     server = serve()
