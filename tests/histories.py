@@ -269,9 +269,18 @@ class Lab:
         name = row.id if self.has_ids else row.cell
         if self.has_slipped or not row.is_closed:
             return
-        if command("release", self.manifest, name, "--reason", "Agreed", may_refuse=True):
+        if self.release_item(name, row):
             for leaf in row.leaves:
                 leaf.closed.clear()
+
+    def release_item(self, name, row):
+        """Where only a volume's first page has a row, that row's id is the whole volume's."""
+        said = command("release", self.manifest, name, "--reason", "Agreed", may_refuse=True)
+        is_a_volume = self.route_of_id(name).get("content_type") == "compound"
+        if said and is_a_volume and row.leaves == self.pages[:1]:
+            for leaf in self.pages[1:]:
+                leaf.closed.clear()
+        return said
 
     def restrict(self):
         leaf = self.chance.choice(self.leaves)
@@ -328,8 +337,7 @@ class Lab:
             leaf.unredacted, leaf.was_edited = leaf.scans[-1], True
             self.put(leaf, redacted(leaf.unredacted))
             self.route()
-            name = row.id if self.has_ids else row.cell
-            command("release", self.manifest, name, "--reason", "Redacted", may_refuse=True)
+            self.release_item(row.id if self.has_ids else row.cell, row)
 
     def restore(self):
         for leaf in self.leaves:
@@ -359,7 +367,10 @@ class Lab:
             self.closed_minutes.add(self.minutes[0].split()[0])
 
     def route_of(self, leaf):
-        name, entries = self.id_of(leaf), json.loads(Path(self.manifest).read_text())["items"]
+        return self.route_of_id(self.id_of(leaf))
+
+    def route_of_id(self, name):
+        entries = json.loads(Path(self.manifest).read_text())["items"]
         return next((each["route"] for each in entries if each["id"] == name), {})
 
     # The checks

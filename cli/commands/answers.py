@@ -258,7 +258,9 @@ def _answer(
             show(f"{name}: a version of {item.id}")
         elif item and item in run.rows and (route := run.found.entries[item].route):
             whole = run.rows[item].is_part_of
-            show(f"{name}{f', in {whole}' if whole else ''}: {_outcome(route)}")
+            place = f", in {whole}" if whole else ""
+            parts = f", with {counted(len(item.parts), 'part')}" if item.parts else ""
+            show(f"{name}{place}{parts}: {_outcome(route)}")
     held = sum(bool(row.hold) for row in run.rows.values())
     done = f"Saved {counted(len(added), 'decision')}." if added else _NO_CHANGE
     show(f"{done} {counted(held, 'item')} still held.")

@@ -73,4 +73,4 @@ def _as_sheet(run: Result, path: Path, terminal: Terminal) -> None:
         terminal.warn([f"The sheet has no row for {works}. `route --format csv` lists every item."])
     show(f"Wrote {path}, with the routes of {counted(done.items, 'item')}.")
     if run.decided.restrictions:
-        terminal.say("It has your restricted rows too, so keep it as you keep your own sheet.")
+        show("It has your restricted rows too, so keep it as you keep your own sheet.")

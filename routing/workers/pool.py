@@ -184,7 +184,7 @@ class LocalPool:
         from concurrent.futures import BrokenExecutor
         from multiprocessing import active_children
 
-        with self._starting:
+        with self._starting, _interrupt_put_off():
             others = active_children()
             try:
                 if self._executor is None:
@@ -212,6 +212,23 @@ class LocalPool:
             self._executor.shutdown()
             self._executor = None
             remove_abandoned()
+
+
+@contextmanager
+def _interrupt_put_off() -> Iterator[None]:
+    """Python swallows a Ctrl-C that arrives while it forks."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    arrived: list[int] = []
+    usual = signal.signal(signal.SIGINT, lambda number, _: arrived.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+        if arrived:
+            signal.raise_signal(signal.SIGINT)
 
 
 def _cores() -> int:

@@ -6,6 +6,7 @@ import random
 import resource
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -63,6 +64,17 @@ def test_ctrl_c_while_waiting_to_write(cr, decided):
         _, errors = process.communicate(timeout=30)
     assert process.returncode == 130 and "Traceback" not in errors
     assert Path("manifest.json").read_bytes() == before
+
+
+def test_ctrl_c_while_a_worker_starts(cr):
+    files("c", "ax.jpg bx.jpg")
+    program = (
+        "import os, signal, sys; from classify_route.cli.main import main; "
+        "os.register_at_fork(after_in_parent=lambda: signal.raise_signal(signal.SIGINT)); main()"
+    )
+    arguments = [sys.executable, "-c", program, "c", "--rules-only", "--no-cache"]
+    done = subprocess.run(arguments, preexec_fn=heed_interrupts, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (130, "")
 
 
 def heed_interrupts():
