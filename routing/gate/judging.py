@@ -67,7 +67,8 @@ def _is_plain(sentence: str, is_in_a_table: bool, gate: Gate, rules: Rulebook) -
     A cell that closes something is brief. A long one describes: "…, with one restricted item".
     """
     said = spelt(sentence)
-    if any(f" {each} " in f" {' '.join(said)} " for each in rules.settings.records.pointers):
+    spaced = f" {' '.join(said)} "
+    if any(f" {each} " in spaced for each in rules.settings.records.pointers):
         return True
     if is_in_a_table and len(said) > _WORDS_IN_A_CELL:
         return False

@@ -18,6 +18,7 @@ from classify_route.routing.manifest.decisions import (
     BACK_AND_FRONT,
     FRONT_AND_BACK,
     REGROUPINGS,
+    TAKING_OUT,
     Action,
     Decision,
     said,
@@ -203,7 +204,7 @@ class _Regrouper:
 
     def _warn_of_loss(self, member: Member, decision: Decision) -> None:
         outcome = "What is left of that decision stands."
-        if decision["action"] in (Action.SET_ASIDE, Action.VERSION_OF):
+        if decision["action"] in TAKING_OUT:
             outcome = "That decision does not cover a new file of this name."
         self._warnings.append(
             f"{member['item']}: is gone or has changed since {said(decision)}. {outcome}"

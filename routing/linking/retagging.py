@@ -13,15 +13,13 @@ from classify_route.routing.formats.essence import picture_essence, recording_es
 from classify_route.routing.formats.versions import thumbnails_version, version_of
 from classify_route.routing.item import Item, Placed
 from classify_route.routing.linking.following import FOLLOW_THE_ESSENCE, Retagged, sample_of
-from classify_route.routing.manifest.decisions import A_FILE, Action, Answers, Decision
+from classify_route.routing.manifest.decisions import A_FILE, TAKING_OUT, Answers, Decision
 from classify_route.routing.manifest.document import Manifest
 from classify_route.routing.manifest.entry import Entry
 from classify_route.routing.manifest.fingerprints import Carriers, Fingerprints, has_own_file
 from classify_route.routing.rules.rulebook import RECORDINGS, Rulebook
 from classify_route.routing.values.verdict import Hold
 from classify_route.routing.workers.dispatcher import CachedTask
-
-_TAKING_OUT = (Action.SET_ASIDE, Action.VERSION_OF)
 
 _Frames = tuple[int, ...]  # those of a still that were read. A recording has none.
 
@@ -134,7 +132,7 @@ def _followed_by(decision: Decision) -> Iterator[tuple[str, str]]:
 def _takes_an_item_out(decision: Decision) -> bool:
     """A file with a fault is not decoded again, since it may be one that hangs its decoder."""
     had_a_fault = (decision.get("tool_said") or {}).get("hold") == Hold.FAULT
-    is_of_an_item = decision["action"] in _TAKING_OUT and decision["value"] != A_FILE
+    is_of_an_item = decision["action"] in TAKING_OUT and decision["value"] != A_FILE
     return is_of_an_item and not had_a_fault
 
 

@@ -37,6 +37,7 @@ class Action(StrEnum):
 
 # Intake applies these, and finds their items by their `members`.
 REGROUPINGS = (Action.SPLIT, Action.JOIN, Action.VERSION_OF, Action.SET_ASIDE)
+TAKING_OUT = (Action.SET_ASIDE, Action.VERSION_OF)  # after which a file is no item
 SETTINGS = (Action.LAYOUT, Action.RULE)  # each has a `table`, and its `item` says what that is for
 # A file that is called whole may have pages.
 _CHANGE_THE_ITEMS = (Action.STRUCTURE, Action.WHOLE, *REGROUPINGS, *SETTINGS)

@@ -169,7 +169,7 @@ def _edges(shapes: bytes) -> Any:
     return np.flatnonzero(is_space[1:] != is_space[:-1]).reshape(-1, 2)
 
 
-class Phrases(NamedTuple):
+class FoundPhrases(NamedTuple):
     """What was found in one text."""
 
     lists: set[str]  # those that have any hit
@@ -201,7 +201,7 @@ class PhraseFinder:
         self._automaton.make_automaton()
         self._is_in = {name: phrases != "" for name, phrases in self._phrases.items()}
 
-    def find(self, text: str) -> Phrases:
+    def find(self, text: str) -> FoundPhrases:
         import numpy as np
 
         shapes = _shapes(text)
@@ -222,4 +222,4 @@ class PhraseFinder:
             return list(zip(starts[own].tolist(), ends[own].tolist(), phrases, strict=True))
 
         lists = {name for at in set(readings.tolist()) for name in self._lists_with[at]}
-        return Phrases(lists, hits_of)
+        return FoundPhrases(lists, hits_of)

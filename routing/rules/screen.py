@@ -13,9 +13,9 @@ from importlib import import_module
 from typing import NamedTuple
 
 from classify_route.routing.rules.noisy_phrases import (
+    FoundPhrases,
     Hit,
     PhraseFinder,
-    Phrases,
     can_be_found,
     phrases_in,
 )
@@ -30,7 +30,6 @@ _SECTION, _OVERLAP = 1_000_000, 40_000  # characters at a time, so that memory s
 _UNSEEN = "\0\u00ad\u200b\u2060"  # a null, a soft hyphen and spaces of no width
 _HYPHENS = "\u2010\u2012\u2013\u2212"  # as a word processor may set them in a number
 _BROKEN_WORD = re.compile(r"-\n(?<=[a-z]-\n)([a-z]+) ?")
-
 
 _Points = Mapping[str, Sequence[int]]
 
@@ -100,7 +99,9 @@ class Screen:
 class _Search:
     """The cues in one text. Phrases are all found at once, and patterns only where needed."""
 
-    def __init__(self, text: str, listed: Phrases, rules: ScreenRules, patterned: set[str]) -> None:
+    def __init__(
+        self, text: str, listed: FoundPhrases, rules: ScreenRules, patterned: set[str]
+    ) -> None:
         self._text, self._cues = text, rules.cues
         self._listed, self._patterned = listed, patterned
         self._patterns: dict[tuple[str, int], list[Hit]] = {}

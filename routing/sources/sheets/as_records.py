@@ -49,7 +49,8 @@ def records_of_sheet(
         whole = with_ranges(with_whole_header(table, columns), tab, columns)
         own = list(records_of_table(whole, tab, columns))
         records += own
-        if not any(record.names or record.kind is SourceKind.LIST for record in own):
+        names_nothing = not any(record.names or record.kind is SourceKind.LIST for record in own)
+        if names_nothing and len(tables) > 1:
             notes += notes_on_workbook(whole, tab, columns)
     if len(tables) > 1:
         records = _with_files_from_other_tabs(records, rules)

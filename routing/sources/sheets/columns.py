@@ -10,7 +10,7 @@ from typing import NamedTuple
 from classify_route.routing.files.grid import Cells
 from classify_route.routing.rules.gate import Strictness
 from classify_route.routing.rules.rulebook import Rulebook
-from classify_route.routing.rules.words import uncamel, words
+from classify_route.routing.rules.words import singular, uncamel, words
 from classify_route.routing.sources.records.levels import RecordWords
 
 _BUNDLE = re.compile(r"(?:^|__)bundle:(\w+?)(?:__|$)", re.IGNORECASE)
@@ -63,6 +63,7 @@ class Columns:
     def __init__(self, rules: Rulebook) -> None:
         self.rules, self.key = rules, rules.names.key
         self.words = rules.settings.sheet.words
+        self.looks = set(map(singular, self.words.looks))
         self._fillers = {word for filler in self.words.fillers for word in words(filler)}
         self._known: dict[str, dict[Purpose, int]] = defaultdict(dict)
         for purpose in Purpose:

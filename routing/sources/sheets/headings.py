@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from classify_route.routing.files.tables import Cells, Line, Table
 from classify_route.routing.rules.fields import flatten
-from classify_route.routing.rules.words import Phrases, singular, words
+from classify_route.routing.rules.words import Phrases, words
 from classify_route.routing.sources.sheets.cells import FOOTNOTE_SIGNS, is_file_name, pages_named
 from classify_route.routing.sources.sheets.columns import Columns
 from classify_route.routing.sources.sheets.row import Row, Tab
@@ -88,7 +88,7 @@ def _beside_the_header(table: Table, columns: Columns) -> Iterator[str]:
 def _is_a_legend(text: str, columns: Columns) -> bool:
     """Whether it says what a colour or a sign means, as "Rows in yellow are closed" does."""
     said = words(text)
-    names_a_look = not set(map(singular, columns.words.looks)).isdisjoint(said[:_WORDS_IN_A_NAME])
+    names_a_look = not columns.looks.isdisjoint(said[:_WORDS_IN_A_NAME])
     return bool(_SIGNS.match(text) and "=" in text) or (names_a_look and len(said) > 1)
 
 
